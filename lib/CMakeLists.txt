@@ -1,0 +1,15 @@
+# The core parts add their objects to this library. Each part comes after those that it depends on.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(statelens "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+add_library(statelens::statelens ALIAS statelens)
+target_compile_features(statelens PUBLIC cxx_std_20)
+target_include_directories(statelens PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+statelens_use(statelens PUBLIC threads)
+
+statelens_add_folders(src/model src/platform src/hook src/machine src/timeline src/live)
+foreach(part log trace remote adapters)
+  string(TOUPPER ${part} option)
+  if(STATELENS_WITH_${option})
+    statelens_add_folders(src/${part})
+  endif()
+endforeach()
