@@ -1,0 +1,26 @@
+// Why an event happened, as a value that can travel in a job or a message.
+#pragma once
+
+#include <cstdint>
+
+namespace statelens {
+
+/// A recorded event, or None. Every hook returns one.
+enum class Cause : std::uint64_t { None = 0 };
+
+/// The event that this thread is handling.
+[[nodiscard]] Cause current_cause() noexcept;
+
+/// While it lives, what this thread records was caused by `cause`.
+class [[nodiscard]] CauseScope {
+ public:
+  explicit CauseScope(Cause cause) noexcept;
+  CauseScope(const CauseScope&) = delete;
+  CauseScope& operator=(const CauseScope&) = delete;
+  ~CauseScope();
+
+ private:
+  Cause outer_;
+};
+
+}  // namespace statelens

@@ -1,0 +1,100 @@
+// Names and source lines as the hooks take them: hashed while compiling, wherever that is possible.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+// Before version 16, Clang gives a consteval default argument the line of its declaration, not of the call.
+#if defined(__clang__) && __clang_major__ < 16
+#define STATELENS_AT_CALL_SITE constexpr
+#else
+#define STATELENS_AT_CALL_SITE consteval
+#endif
+
+namespace statelens {
+namespace detail {
+
+constexpr std::uint64_t mix(std::uint64_t value) noexcept {
+  value = (value ^ (value >> 31U)) * 0x9E3779B97F4A7C15ULL;
+  return value ^ (value >> 29U);
+}
+
+constexpr std::uint64_t hash_text(std::string_view text) noexcept {
+  std::uint64_t hash = 0xCBF29CE484222325ULL;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3ULL;
+  return mix(hash);
+}
+
+}  // namespace detail
+
+/// A view of a trigger's, guard's, value's or state's name. The text is copied on first use, and need only outlive
+/// the call. A literal is hashed by the compiler; pass a `const` array that is not one as a `std::string_view`.
+class Name {
+ public:
+  /// No name at all, unlike an empty one.
+  constexpr Name() noexcept = default;
+
+  template <std::size_t Size>
+  consteval Name(const char (&literal)[Size]) noexcept : Name(std::string_view(literal)) {}
+
+  template <class Text>
+    requires(std::is_convertible_v<Text, std::string_view> &&
+             !(std::is_array_v<std::remove_reference_t<Text>> && std::is_const_v<std::remove_reference_t<Text>>))
+  constexpr Name(Text&& text) noexcept {
+    if constexpr (std::is_pointer_v<std::remove_reference_t<Text>>) {
+      if (text == nullptr) return;
+    }
+    const std::string_view view = text;
+    text_ = view.data();
+    key_ = (detail::hash_text(view) & ~size_mask) | named_bit | (view.size() < max_size ? view.size() : max_size);
+  }
+
+  [[nodiscard]] constexpr std::string_view text() const noexcept {
+    return {text_, static_cast<std::size_t>(key_ & max_size)};
+  }
+  /// Zero for no name. Equal names have equal keys.
+  [[nodiscard]] constexpr std::uint64_t key() const noexcept { return key_; }
+
+ private:
+  static constexpr std::uint64_t max_size = 0x3FFF;
+  static constexpr std::uint64_t named_bit = 0x4000;
+  static constexpr std::uint64_t size_mask = 0x7FFF;
+
+  const char* text_ = nullptr;
+  std::uint64_t key_ = 0;
+};
+
+/// A source line. As a default argument, `Site site = {}`, it is the caller's: give one to your own
+/// `change_state()` and pass it on, and the history shows who called that.
+class Site {
+  struct Exact {};
+
+ public:
+  // The tag keeps a string from converting to a Site.
+  STATELENS_AT_CALL_SITE Site(Exact /*unused*/ = {}, const char* file = __builtin_FILE(),
+                              int line = __builtin_LINE()) noexcept
+      : Site(at(file, line)) {}
+
+  /// A line that is only known at run time, such as a script's. `file` need only outlive the hook's call.
+  [[nodiscard]] static constexpr Site at(const char* file, int line) noexcept {
+    const std::uint64_t number = static_cast<std::uint64_t>(line) & line_mask;
+    return {file, (detail::mix(detail::hash_text(file) + number) & ~line_mask) | number, Exact{}};
+  }
+  [[nodiscard]] static constexpr Site none() noexcept { return {nullptr, 0, Exact{}}; }
+
+  [[nodiscard]] constexpr const char* file() const noexcept { return file_; }
+  [[nodiscard]] constexpr std::uint32_t line() const noexcept { return static_cast<std::uint32_t>(key_ & line_mask); }
+  [[nodiscard]] constexpr std::uint64_t key() const noexcept { return key_; }
+
+ private:
+  static constexpr std::uint64_t line_mask = 0xFFFFF;
+
+  constexpr Site(const char* file, std::uint64_t key, Exact /*unused*/) noexcept : file_(file), key_(key) {}
+
+  const char* file_;
+  std::uint64_t key_;
+};
+
+}  // namespace statelens

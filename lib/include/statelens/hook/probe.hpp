@@ -1,0 +1,170 @@
+// The hook for any machine: say what happens to it, and how to force it.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <type_traits>
+
+#include "statelens/hook/callback.hpp"
+#include "statelens/hook/cause.hpp"
+#include "statelens/hook/chart_spec.hpp"
+#include "statelens/hook/name.hpp"
+#include "statelens/hook/variable.hpp"
+#include "statelens/model/enum_names.hpp"
+
+namespace statelens {
+
+namespace detail {
+struct Slot;
+class Wire;
+}  // namespace detail
+
+/// A state, by the game's enum or number for it, or by name. One that was not declared joins the chart.
+class StateRef {
+ public:
+  template <class Number>
+    requires(std::is_enum_v<Number> || std::is_integral_v<Number>)
+  constexpr StateRef(Number number) noexcept : key_(static_cast<std::uint64_t>(number)) {}
+
+  template <class Text>
+    requires std::is_convertible_v<const Text&, std::string_view>
+  constexpr StateRef(const Text& name) noexcept : StateRef(Name(std::string_view(name))) {}
+
+ private:
+  friend class detail::Wire;
+  constexpr explicit StateRef(Name name) noexcept
+      : text_(name.text().empty() ? "" : name.text().data()), key_(name.key()) {}
+
+  const char* text_ = nullptr;
+  std::uint64_t key_;
+};
+
+/// The states of a probe, taken from an enum: `Probe probe{"Player", states_of<Move>()}`.
+struct EnumStates {
+  std::string_view kind;
+  std::span<const EnumEntry> entries;
+};
+
+template <class E>
+[[nodiscard]] EnumStates states_of() {
+  return {type_name<E>(), enum_entries<E>()};
+}
+
+/// One machine in the debugger. Use it from any thread, one at a time, like the machine that it stands for.
+///
+/// Moving a probe moves its identity. A copy is not a machine until something is recorded through it, or until the
+/// original is destroyed straight after the copy was made, as when a vector of owners that cannot move grows.
+class Probe {
+ public:
+  /// States are numbered from 0 as listed. The kind of machine is `name` without a number at its end.
+  explicit Probe(std::string_view name, std::initializer_list<std::string_view> states = {}, Site site = {});
+  Probe(std::string_view name, const EnumStates& states, Site site = {});
+  /// For nested states, declared edges, or a kind that has a name of its own.
+  template <class Spec>
+    requires std::is_same_v<Spec, ChartSpec>
+  Probe(std::string_view name, const Spec& chart, Site site = {}) : Probe(name, chart, nullptr, site) {}
+
+  Probe(const Probe& other) noexcept;
+  Probe(Probe&& other) noexcept;
+  /// Stays the machine that it is, and takes a transition to the other's state.
+  Probe& operator=(const Probe& other) noexcept;
+  Probe& operator=(Probe&& other) noexcept;
+  /// Records an Exit for each active state, then the Destroy.
+  ~Probe();
+
+  /// None for a copy that is not a machine yet, and after a move.
+  [[nodiscard]] MachineId id() const noexcept;
+
+  /// A Trigger, the Exit of the state entered last, and an Enter. Returns the Enter.
+  Cause transition(Name trigger, StateRef to, Site site = {}) noexcept;
+  Cause transition(StateRef to, Site site = {}) noexcept;
+
+  /// The same, one by one. A Taken trigger is the cause of the Exits and the Enter that follow it.
+  Cause trigger(Name name, Outcome outcome = Outcome::Taken, Site site = {}) noexcept;
+  Cause exit(StateRef state, Site site = {}) noexcept;
+  Cause enter(StateRef state, Site site = {}) noexcept;
+  /// A trigger that came from another object, such as a collider's.
+  Cause trigger(Name name, std::string_view other, Outcome outcome, Site site = {}) noexcept;
+  /// A trigger that `guard` turned down.
+  Cause refuse(Name trigger, Name guard, Site site = {}) noexcept;
+
+  /// For a push-down stack: the states below the top stay active.
+  Cause push(StateRef state, Site site = {}) noexcept;
+  Cause pop(Site site = {}) noexcept;
+
+  Cause note(std::string_view text, Site site = {}) noexcept;
+
+  /// Returns `result`, unless the debugger overrides this guard. Shows under "Ways out".
+  [[nodiscard]] bool check(Name guard, bool result, Site site = {}) noexcept;
+  /// False while the debugger holds the machine. Ask before each transition, and Hold works.
+  [[nodiscard]] bool allows(StateRef to, Site site = {}) noexcept;
+
+  /// Records a bool, a number, a string or two to four floats, if it differs from the last one under that name.
+  template <class T>
+  void watch(Name name, const T& value, Look look = Look::Plain, Site site = {}) noexcept {
+    record_value(name, detail::view_value(value), look, site);
+  }
+
+  /// Lets the debugger edit a member of the object that this probe is in, or of one that outlives it.
+  template <class Class, class Base, class T>
+  void tune(Name name, Class* owner, T Base::* member, Look look = Look::Plain, Site site = {}) {
+    add_tunable(name, {owner, sizeof(Class)}, &(owner->*member), detail::variable_access<T>, look, site);
+  }
+  /// The same for a variable that never moves and outlives the probe.
+  template <class T>
+  void tune(Name name, T* variable, Look look = Look::Plain, Site site = {}) {
+    add_tunable(name, {}, variable, detail::variable_access<T>, look, site);
+  }
+
+  /// How to force a state, at the safe point. The function takes the state's enum, number or name, and records the
+  /// change as any other. If this probe is a part of `owner`, the call follows the owner when it moves.
+  template <class Class, class Method>
+  void on_force(Class* owner, Method method) {
+    set_force({owner, sizeof(Class)}, new detail::CallbackOf<Class, Method>(method));
+  }
+  template <class Function>
+  void on_force(Function function) {
+    set_force({}, new detail::CallbackOf<void, Function>(std::move(function)));
+  }
+
+  /// How to deliver a trigger that the debugger sends. The function takes its name.
+  template <class Class, class Method>
+  void on_send(Class* owner, Method method) {
+    set_send({owner, sizeof(Class)}, new detail::CallbackOf<Class, Method>(method));
+  }
+  template <class Function>
+  void on_send(Function function) {
+    set_send({}, new detail::CallbackOf<void, Function>(std::move(function)));
+  }
+
+ protected:
+  /// For a class that is a machine itself. Its driver is handed this base back. An empty name is the chart's.
+  Probe(std::string_view name, const ChartSpec& chart, const detail::Driver* driver, Site site);
+  Probe(std::string_view name, const EnumStates& states, const detail::Driver* driver, Site site);
+
+  /// Asks `allows`, then takes the transition. False while held.
+  bool move_to(StateRef to, Site site) noexcept;
+  /// Whether move-assigning this to `target` would hand it an identity, rather than only a state.
+  [[nodiscard]] bool replaces(const Probe& target) const noexcept;
+  /// Ends this machine, and starts another of the same name and kind.
+  void reincarnate(Site site) noexcept;
+  /// Ends this machine. The probe records nothing until it is reincarnated.
+  void retire() noexcept;
+
+ private:
+  friend class detail::Wire;
+
+  void record_value(Name name, const detail::ValueView& value, Look look, Site site) noexcept;
+  void add_tunable(Name name, detail::Owner owner, void* variable, const detail::VariableAccess& access, Look look,
+                   Site site);
+  /// These take ownership of the callback.
+  void set_force(detail::Owner owner, detail::Callback* callback);
+  void set_send(detail::Owner owner, detail::Callback* callback);
+
+  detail::Slot* slot_ = nullptr;
+  /// The state in which a copy was made.
+  StateId copied_state_ = StateId::None;
+};
+
+}  // namespace statelens

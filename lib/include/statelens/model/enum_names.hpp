@@ -1,0 +1,125 @@
+// The names of an enum's values, without a list kept by hand.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace statelens {
+
+struct EnumEntry {
+  std::int64_t value;
+  std::string_view name;
+
+  template <class E>
+  constexpr EnumEntry(E enumerator, std::string_view text) noexcept
+      : value(static_cast<std::int64_t>(enumerator)), name(text) {}
+};
+
+/// Names are found for values from -128 to 255, for powers of two, and for multiples of 100 up to 10,000.
+/// For other values, or other names, specialise this:
+///
+///     template <> struct statelens::EnumNames<Door> {
+///       static constexpr statelens::EnumEntry entries[] = {{Door::Closed, "Closed"}, {Door::Open, "Open"}};
+///     };
+template <class E>
+struct EnumNames {};
+
+namespace detail {
+
+inline constexpr int small_enum_values = 384;
+inline constexpr int enum_candidates = small_enum_values + 98 + 55;
+
+constexpr std::int64_t enum_candidate(int index) noexcept {
+  if (index < small_enum_values) return index - 128;
+  index -= small_enum_values;
+  return index < 98 ? std::int64_t{index + 3} * 100 : std::int64_t{1} << (index - 98 + 8);
+}
+
+/// The compiler spells out each argument: by name if it has one, else as a cast or a number.
+template <auto... Arguments>
+constexpr const char* spell_values() noexcept {
+#if defined(_MSC_VER) && !defined(__clang__)
+  return __FUNCSIG__;
+#else
+  return __PRETTY_FUNCTION__;
+#endif
+}
+
+template <class Argument>
+constexpr const char* spell_type() noexcept {
+#if defined(_MSC_VER) && !defined(__clang__)
+  return __FUNCSIG__;
+#else
+  return __PRETTY_FUNCTION__;
+#endif
+}
+
+/// These keep their own copy for the life of the process, so that it outlives the library that asked.
+std::span<const EnumEntry> parse_enum(const char* spelling, std::int64_t (*narrow)(std::int64_t));
+std::string_view parse_type(const char* spelling);
+
+// Clang refuses, in a constant, a value outside the range of an enum that has no fixed type.
+#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
+#endif
+
+template <class E, auto Number>
+constexpr auto enumerator_or_number() noexcept {
+  if constexpr (requires { typename std::integral_constant<E, __builtin_bit_cast(E, Number)>; }) {
+    return __builtin_bit_cast(E, Number);
+  } else {
+    return 0;
+  }
+}
+
+template <class E, int... Index>
+std::span<const EnumEntry> reflect_enum(std::integer_sequence<int, Index...> /*unused*/) {
+  using Number = std::underlying_type_t<E>;
+  const auto narrow = [](std::int64_t value) { return static_cast<std::int64_t>(static_cast<Number>(value)); };
+  if constexpr (requires { E{Number{}}; }) {
+    return parse_enum(spell_values<static_cast<E>(enum_candidate(Index))...>(), narrow);
+  } else {
+    return parse_enum(spell_values<enumerator_or_number<E, static_cast<Number>(enum_candidate(Index))>()...>(), narrow);
+  }
+}
+
+#if defined(__clang__)
+#pragma clang diagnostic pop
+#endif
+
+}  // namespace detail
+
+/// In order of value, or as listed in `EnumNames`.
+template <class E>
+[[nodiscard]] std::span<const EnumEntry> enum_entries() {
+  static_assert(std::is_enum_v<E>, "statelens: this needs an enum");
+  if constexpr (requires { EnumNames<E>::entries; }) {
+    return EnumNames<E>::entries;
+  } else {
+    static const auto entries = detail::reflect_enum<E>(std::make_integer_sequence<int, detail::enum_candidates>{});
+    return entries;
+  }
+}
+
+/// Empty for a value with no name.
+template <class E>
+[[nodiscard]] std::string_view enum_name(E value) {
+  for (const EnumEntry& entry : enum_entries<E>()) {
+    if (entry.value == static_cast<std::int64_t>(value)) return entry.name;
+  }
+  return {};
+}
+
+/// Without its namespaces and enclosing classes. Needs no RTTI.
+template <class T>
+[[nodiscard]] std::string_view type_name() {
+  static const std::string_view name = detail::parse_type(detail::spell_type<T>());
+  return name;
+}
+
+}  // namespace statelens

@@ -1,0 +1,23 @@
+// Every limit of the event model. docs/limits.md says what happens past each.
+#pragma once
+
+#include <cstddef>
+
+namespace statelens::limits {
+
+inline constexpr std::size_t text_bytes = 16'000;  ///< One name, note or string value.
+inline constexpr std::size_t names = 65'000;       ///< Distinct trigger, guard and value names.
+inline constexpr std::size_t sites = 65'000;
+inline constexpr std::size_t charts = 16'000;
+inline constexpr std::size_t states_per_chart = 65'000;
+inline constexpr std::size_t states = 100'000;  ///< Of all charts together.
+inline constexpr std::size_t edges = 1'000'000;
+inline constexpr std::size_t catalog_bytes = std::size_t{32} << 20U;  ///< The text of all of the above.
+inline constexpr std::size_t nesting = 64;
+inline constexpr std::size_t active_states = 512;  ///< Of one machine at one time.
+inline constexpr std::size_t readings = 1'024;     ///< Distinct guards and values of one machine.
+inline constexpr std::size_t threads = 1'024;      ///< Recording at one time.
+inline constexpr std::size_t queued_commands = 4'096;
+inline constexpr std::size_t breakpoints = 1'024;
+
+}  // namespace statelens::limits

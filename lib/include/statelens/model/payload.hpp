@@ -1,0 +1,76 @@
+// What `Event::data` holds for each kind. The bytes are the same on every platform, and are stored as they are.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "statelens/model/command.hpp"
+#include "statelens/model/event.hpp"
+#include "statelens/model/value.hpp"
+
+namespace statelens {
+
+struct ActiveState {
+  StateId state = StateId::None;
+  /// Its Enter, or the Gap that revealed it. That event may no longer be held.
+  Seq entered = Seq::None;
+  Moment since;
+  /// The trigger that led here, if any.
+  NameId trigger = NameId::None;
+  bool forced = false;
+
+  friend bool operator==(const ActiveState&, const ActiveState&) = default;
+};
+
+/// In the order of entry, so a parent comes before its children.
+using ActiveStates = std::vector<ActiveState>;
+
+/// Create and Traits (whose `name` is empty).
+struct Identity {
+  ChartId chart = ChartId::None;
+  Traits traits;
+  std::string_view name;
+};
+
+struct GapData {
+  std::uint64_t lost = 0;
+  /// The states of the event's machine after the loss.
+  std::vector<StateId> active;
+};
+
+struct SnapshotData {
+  Identity identity;
+  bool alive = true;
+  /// How many of the machine's earlier events the reader will never see.
+  std::uint64_t missing = 0;
+  ActiveStates active;
+};
+
+struct ValueData {
+  Value value;
+  bool tunable = false;
+};
+
+struct CommandData {
+  CommandKind kind = CommandKind::Force;
+  /// Of an Override (empty when it is lifted) or an Edit.
+  Value value;
+};
+
+[[nodiscard]] std::string encode(const Identity& identity);
+[[nodiscard]] std::string encode(const GapData& gap);
+[[nodiscard]] std::string encode(const SnapshotData& snapshot);
+[[nodiscard]] std::string encode(const ValueData& value);
+[[nodiscard]] std::string encode(const CommandData& command);
+
+/// Each is empty if the event is of another kind, or its data is malformed. Views point into `event.data`.
+[[nodiscard]] std::optional<Identity> identity_of(const Event& event);
+[[nodiscard]] std::optional<GapData> gap_of(const Event& event);
+[[nodiscard]] std::optional<SnapshotData> snapshot_of(const Event& event);
+[[nodiscard]] std::optional<ValueData> value_of(const Event& event);
+[[nodiscard]] std::optional<CommandData> command_of(const Event& event);
+
+}  // namespace statelens

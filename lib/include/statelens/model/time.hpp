@@ -1,0 +1,44 @@
+// Wall time and game time, as types that cannot be mixed up.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "statelens/model/ids.hpp"
+
+namespace statelens {
+
+template <class Clock>
+struct Time {
+  std::int64_t ns = 0;
+
+  [[nodiscard]] static constexpr Time from_seconds(double seconds) noexcept {
+    constexpr double limit = 4e9;  // Leaves room to add two of them.
+    if (seconds >= -limit && seconds <= limit) {
+      const double scaled = seconds * 1e9;
+      return {static_cast<std::int64_t>(scaled < 0 ? scaled - 0.5 : scaled + 0.5)};
+    }
+    return seconds > 0 || seconds < 0 ? from_seconds(seconds > 0 ? limit : -limit) : Time{};
+  }
+  [[nodiscard]] constexpr double seconds() const noexcept { return static_cast<double>(ns) / 1e9; }
+
+  friend constexpr auto operator<=>(Time, Time) = default;
+  friend constexpr Time operator+(Time a, Time b) noexcept { return {a.ns + b.ns}; }
+  friend constexpr Time operator-(Time a, Time b) noexcept { return {a.ns - b.ns}; }
+};
+
+/// Real time since the recorder was made.
+using WallTime = Time<struct WallClock>;
+/// The sum of the game's own time steps. It stands still while the game is paused.
+using GameTime = Time<struct GameClock>;
+
+/// When something happened, on all three clocks. None of them runs backwards along a run.
+struct Moment {
+  WallTime wall;
+  GameTime game;
+  Frame frame{};
+
+  friend constexpr bool operator==(const Moment&, const Moment&) = default;
+};
+
+}  // namespace statelens

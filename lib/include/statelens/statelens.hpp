@@ -1,0 +1,6 @@
+// All that a game needs to record the machines that it has.
+#pragma once
+
+#include "statelens/hook/probe.hpp"
+#include "statelens/hook/tracked.hpp"
+#include "statelens/live/frame.hpp"

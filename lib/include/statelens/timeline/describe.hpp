@@ -1,0 +1,21 @@
+// Events and states in words, the same in the panel, the log and a dump. All of it is one line of valid UTF-8.
+#pragma once
+
+#include <string>
+
+#include "statelens/timeline/machine_info.hpp"
+
+namespace statelens {
+
+class Catalog;
+
+/// `Enter`, `Trigger`.
+[[nodiscard]] std::string_view title_of(EventKind kind);
+/// What follows the kind: `MouseOver`, `Idle (forced)`, `button: refused by has coin`, `speed = 5`, `12 events lost`.
+[[nodiscard]] std::string describe(const Event& event, const MachineInfo* machine, const Catalog& catalog);
+/// The innermost states: `Run`, or `Chase + Armed` in parallel regions. Empty if there are none.
+[[nodiscard]] std::string describe(const ActiveStates& active, const MachineInfo& machine, const Catalog& catalog);
+/// `cube.cpp:41`, or empty.
+[[nodiscard]] std::string describe(SiteId site, const Catalog& catalog);
+
+}  // namespace statelens

@@ -1,0 +1,128 @@
+// The history of a run within a memory budget, and the questions that can be asked of it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "statelens/model/result.hpp"
+#include "statelens/model/sink.hpp"
+#include "statelens/timeline/machine_info.hpp"
+
+namespace statelens {
+
+class Timeline;
+
+namespace detail {
+class History;
+}
+
+/// Sees a timeline's events as they arrive, after validation, whether or not they are then kept.
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  /// Hidden events too. `machine` is as it was before the event, and null for a Gap that has none.
+  virtual void observe(const Event& event, const MachineInfo* machine) = 0;
+  /// After each batch.
+  virtual void advance(const Timeline& /*timeline*/) {}
+  /// A destroyed machine is about to be forgotten, and its index reused.
+  virtual void forget(const MachineInfo& /*machine*/) {}
+  /// Counted against the timeline's budget.
+  [[nodiscard]] virtual std::size_t memory_bytes() const { return 0; }
+};
+
+/// Which of a machine's events a search stops at.
+enum class Stride : std::uint8_t {
+  Event,
+  /// Enter, Exit, Taken triggers, Create, Destroy, Command and Gap.
+  Change,
+  /// The last event of each transition, where the states have settled; also Gap and Destroy.
+  Transition,
+};
+
+/// Past its budget it evicts the oldest events of the busiest machines. A machine's changes, its other triggers and
+/// notes, and each of its values are evicted apart, so that no one of them can push out another.
+///
+/// Not thread-safe. Pointers, spans and `Event::data` live until the next `consume`. Unless it says otherwise, a
+/// query takes logarithmic time.
+class Timeline final : public Sink {
+ public:
+  static constexpr std::size_t default_budget = std::size_t{224} << 20U;
+
+  /// With a budget of zero it keeps no history, only the catalog and the living machines: enough to stream a file.
+  explicit Timeline(std::size_t budget_bytes = default_budget);
+  ~Timeline() override;
+
+  /// Takes anything: an event that is out of order or refers to something unknown is left out, and counted.
+  void consume(const Batch& batch) override;
+  void set_budget(std::size_t bytes);
+  void add_observer(Observer& observer);
+  void remove_observer(Observer& observer);
+
+  struct Totals {
+    std::uint64_t received = 0;
+    std::uint64_t evicted = 0;
+    /// The sum of all Gaps.
+    std::uint64_t lost = 0;
+    std::uint64_t rejected = 0;
+    std::size_t living_machines = 0;
+    std::size_t memory_bytes = 0;
+    std::size_t budget_bytes = 0;
+  };
+  [[nodiscard]] Totals totals() const;
+  [[nodiscard]] const Catalog& catalog() const noexcept;
+  [[nodiscard]] Moment now() const noexcept;
+  [[nodiscard]] bool frames_marked() const noexcept;
+  [[nodiscard]] Seq last_seq() const noexcept;
+
+  /// Null for an unknown machine, and for a destroyed one whose history has all been evicted.
+  [[nodiscard]] const MachineInfo* machine(MachineId id) const noexcept;
+  /// Living and destroyed, in the order in which they appeared.
+  [[nodiscard]] std::span<const MachineId> machines_of(ChartId chart) const noexcept;
+  /// Changes whenever a machine appears, is destroyed or is forgotten.
+  [[nodiscard]] std::uint64_t roster_version() const noexcept;
+  /// How many machines are in a state now. Constant time.
+  [[nodiscard]] std::size_t count_in(ChartId chart, StateId state) const noexcept;
+  /// The one living machine of that name, or `#12` for the one with that id. The error lists the choices. Linear.
+  [[nodiscard]] Result<MachineId> find_machine(std::string_view name) const;
+
+  /// Empty if it has been evicted. None of these gives a hidden event.
+  [[nodiscard]] std::optional<Event> event(Seq seq) const;
+  /// The nearest held event after or before `seq`, of one machine or, with None, of any (`stride` needs a machine).
+  /// `next(Seq::None)` is the first, and `previous(Seq::Last)` the last.
+  [[nodiscard]] std::optional<Event> next(Seq seq, MachineId machine = MachineId::None,
+                                          Stride stride = Stride::Event) const;
+  [[nodiscard]] std::optional<Event> previous(Seq seq, MachineId machine = MachineId::None,
+                                              Stride stride = Stride::Event) const;
+  /// How many of a machine's held events are at or before `seq`.
+  [[nodiscard]] std::size_t count(MachineId machine, Seq seq = Seq::Last) const;
+  /// The same for `Stride::Change`.
+  [[nodiscard]] std::size_t count_changes(MachineId machine, Seq seq = Seq::Last) const;
+  /// A machine's held event by its place, from 0.
+  [[nodiscard]] std::optional<Event> nth(MachineId machine, std::size_t place) const;
+  /// The last held event at or before a time, or None.
+  [[nodiscard]] Seq seq_at(GameTime time) const;
+  [[nodiscard]] Seq seq_at(WallTime time) const;
+
+  /// The states that were active in `machine` just after `event`, outermost first.
+  /// Empty if that part of its history has been evicted.
+  [[nodiscard]] ActiveStates active_after(MachineId machine, Seq event) const;
+  /// Each value, and each guard, as it was just after `event`, in order of first appearance.
+  [[nodiscard]] std::vector<Reading> values_after(MachineId machine, Seq event = Seq::Last) const;
+  [[nodiscard]] std::vector<Reading> guards_after(MachineId machine, Seq event = Seq::Last) const;
+  /// For a plot: the value at `from`, then its changes up to `to`, evenly thinned to about `most`.
+  [[nodiscard]] std::vector<Reading> series(MachineId machine, NameId value, Seq from, Seq to, std::size_t most) const;
+
+ private:
+  friend class Replay;
+  std::unique_ptr<detail::History> history_;
+};
+
+}  // namespace statelens

@@ -1,0 +1,73 @@
+// The layout of the recorder's buffers. It holds no pointers, and a crash's trace stores it as it is.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "statelens/model/ids.hpp"
+#include "statelens/model/kinds.hpp"
+
+namespace statelens::detail {
+
+static_assert(std::endian::native == std::endian::little, "the buffers are specified as little-endian");
+
+/// The cycle counter in the upper 54 bits and the thread in the lower 10, so that no two records share one.
+using Stamp = std::uint64_t;
+inline constexpr Stamp stamp_thread_mask = 0x3FF;
+inline constexpr Stamp stamp_unit = stamp_thread_mask + 1;
+
+/// Below these, a record's kind is an EventKind.
+inline constexpr std::uint8_t mark_record = 0x40;        ///< `cause` is the game time, and the data the frame.
+inline constexpr std::uint8_t definition_record = 0x41;  ///< The data is a Definition.
+
+inline constexpr std::uint8_t record_outcome_mask = 0x07;
+inline constexpr std::uint8_t record_forced = 0x08;
+/// The record is followed by a 32-bit length and that many bytes, padded to a whole number of records.
+inline constexpr std::uint8_t record_has_data = 0x10;
+
+struct Record {
+  Stamp stamp = 0;
+  Stamp cause = 0;
+  MachineId machine = MachineId::None;
+  SiteId site = SiteId::None;
+  StateId state = StateId::None;
+  StateId target = StateId::None;
+  NameId name = NameId::None;
+  NameId guard = NameId::None;
+  std::uint8_t kind = 0;
+  std::uint8_t flags = 0;
+};
+static_assert(sizeof(Record) == 32);
+
+/// How many records' room an event with `bytes` of data takes.
+constexpr std::size_t records_for(std::size_t bytes) noexcept {
+  return bytes == 0 ? 1 : 1 + ((sizeof(std::uint32_t) + bytes + sizeof(Record) - 1) / sizeof(Record));
+}
+
+inline constexpr std::size_t block_bytes = std::size_t{64} << 10U;
+inline constexpr std::size_t records_per_block = (block_bytes / sizeof(Record)) - 2;
+
+struct Block {
+  /// How many of `records` are whole. Written last.
+  std::uint32_t committed;
+  std::uint32_t thread;
+  /// How many records the thread wrote before this block.
+  std::uint64_t position;
+  std::uint64_t reserved[6];
+  Record records[records_per_block];
+};
+static_assert(sizeof(Block) == block_bytes);
+
+/// A region is this header, then blocks.
+struct RegionHeader {
+  /// Events that found no room while this region was in use.
+  std::uint64_t lost;
+  std::uint64_t reserved[7];
+};
+
+constexpr std::size_t region_bytes(std::size_t blocks) noexcept {
+  return sizeof(RegionHeader) + (blocks * block_bytes);
+}
+
+}  // namespace statelens::detail
