@@ -1,0 +1,61 @@
+// The debugger's panel, drawn with the game's own Dear ImGui.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "statelens/live/session.hpp"
+
+namespace statelens {
+
+/// Use it on the thread that runs Dear ImGui. Only the two drawing calls need a Dear ImGui context.
+class Inspector {
+ public:
+  /// Shows this program's machines.
+  Inspector();
+  /// Shows another `Live`, a file or a remote game. `session` must outlive it.
+  explicit Inspector(Session& session);
+  Inspector(Inspector&&) noexcept;
+  Inspector& operator=(Inspector&&) noexcept;
+  ~Inspector();
+
+  /// A window named "statelens", between `ImGui::NewFrame()` and `ImGui::Render()`. With `p_open` it has a close
+  /// button, and costs nothing while that is false. A breakpoint that pauses the game opens it again.
+  void draw(bool* p_open = nullptr);
+  /// The same, in what is left of the current window.
+  void draw_contents();
+
+  void select(MachineId machine);
+  [[nodiscard]] MachineId selected() const noexcept;
+  /// Called at the end of a drawing call in which the panel changed the selection; never because of `select`.
+  void on_select(std::function<void(MachineId)> callback);
+
+  /// The event just after which every view shows the machines, or `Seq::Last` while they follow the present.
+  [[nodiscard]] Seq cursor() const noexcept;
+  void set_cursor(Seq event);
+  [[nodiscard]] bool in_past() const noexcept { return cursor() != Seq::Last; }
+  /// For drawing the past: the name of a machine's innermost state, and a watched value, at the cursor. Empty if
+  /// there was none, or it is no longer held. `Session::timeline()` answers anything further.
+  [[nodiscard]] std::string state_at_cursor(MachineId machine) const;
+  [[nodiscard]] Value value_at_cursor(MachineId machine, std::string_view name) const;
+
+  /// Adds an entry to the File menu.
+  void add_file_action(FileAction action);
+
+  /// The layout, the muted names and the breakpoints, as text. The panel itself writes no file unless asked.
+  [[nodiscard]] std::string save_settings() const;
+  /// Text that is refused changes nothing.
+  Status load_settings(std::string_view text);
+  /// Loads `file` if it exists, and from then on saves to it after each change. A file that cannot be loaded is
+  /// reported in the panel too, and is left as it is.
+  Status keep_settings_in(const std::filesystem::path& file);
+
+ private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace statelens

@@ -1,0 +1,96 @@
+#include "common/menus.hpp"
+
+#include <algorithm>
+
+#include "common/format.hpp"
+#include "common/widgets.hpp"
+
+#ifndef IMGUI_DISABLE
+
+namespace statelens::ui {
+namespace {
+
+bool item(const std::string& words, bool checked, std::string_view refusal, int id) {
+  ImGui::PushID(id);
+  const bool pressed = menu_item(words, checked, refusal);
+  ImGui::PopID();
+  return pressed;
+}
+
+/// One item for the whole kind and, where there are others of that kind, one for this machine alone.
+void break_items(Panel& panel, const MachineInfo& machine, const std::string& words, Breakpoint breakpoint) {
+  const std::string_view refusal = panel.refusal(CommandKind::AddBreakpoint);
+  const auto offer = [&](const std::string& label, int id) {
+    if (item(label, panel.find_breakpoint(breakpoint) != BreakpointId::None, refusal, id)) {
+      panel.toggle_breakpoint(breakpoint);
+    }
+  };
+  ImGui::PushID("break");
+  ImGui::PushID(raw(breakpoint.on));
+  breakpoint.chart = panel.catalog().chart(machine.chart)->name;
+  if (panel.timeline().machines_of(machine.chart).size() == 1) {
+    offer(words, 0);
+  } else {
+    offer(words + ", in any " + shown(breakpoint.chart), 0);
+    breakpoint.machine = machine.id;
+    offer(words + ", in this one", 1);
+  }
+  ImGui::PopID();
+  ImGui::PopID();
+}
+
+}  // namespace
+
+std::string breakpoint_name(const Schema& chart, StateId state) {
+  const std::string_view name = chart.name_of(state);
+  const auto alike =
+      std::count_if(chart.states.begin(), chart.states.end(), [name](const StateInfo& s) { return s.name == name; });
+  return alike > 1 ? chart.path_of(state) : std::string(name);
+}
+
+void state_menu_items(Panel& panel, const MachineInfo& machine, StateId state) {
+  const Schema* chart = panel.catalog().chart(machine.chart);
+  if (chart == nullptr || raw(state) >= chart->states.size()) return;
+  const std::string name = shown(chart->name_of(state));
+  ImGui::PushID("state");
+  if (item("Force " + name, false, panel.refusal(CommandKind::Force, &machine), 0)) {
+    panel.send({.kind = CommandKind::Force, .machine = machine.id, .state = state});
+  }
+  if (panel.held_in(machine.id) == state) {
+    if (item("Release", false, panel.refusal(CommandKind::Release, &machine), 1)) {
+      panel.send({.kind = CommandKind::Release, .machine = machine.id});
+    }
+  } else if (item("Hold in " + name, false, panel.refusal(CommandKind::Hold, &machine), 2)) {
+    panel.send({.kind = CommandKind::Hold, .machine = machine.id, .state = state});
+  }
+  ImGui::Separator();
+  break_items(panel, machine, "Break on enter", {.on = BreakOn::Enter, .state = breakpoint_name(*chart, state)});
+  break_items(panel, machine, "Break on exit", {.on = BreakOn::Exit, .state = breakpoint_name(*chart, state)});
+  ImGui::PopID();
+}
+
+void edge_menu_items(Panel& panel, const MachineInfo& machine, StateId from, StateId to) {
+  const Schema* chart = panel.catalog().chart(machine.chart);
+  if (chart == nullptr || to == StateId::None) return;
+  const bool any = from == StateId::None;
+  break_items(panel, machine,
+              "Break on " + (any ? "any state" : shown(chart->name_of(from))) + " -> " + shown(chart->name_of(to)),
+              {.on = BreakOn::Edge,
+               .state = any ? std::string() : breakpoint_name(*chart, from),
+               .target = breakpoint_name(*chart, to)});
+}
+
+void trigger_menu_items(Panel& panel, const MachineInfo& machine, NameId trigger) {
+  if (panel.catalog().chart(machine.chart) == nullptr || trigger == NameId::None) return;
+  const std::string name(panel.catalog().name(trigger));
+  ImGui::PushID("trigger");
+  if (item("Send " + shown(name), false, panel.refusal(CommandKind::Send, &machine), 0)) {
+    panel.send({.kind = CommandKind::Send, .machine = machine.id, .name = name});
+  }
+  break_items(panel, machine, "Break on " + shown(name), {.on = BreakOn::Trigger, .trigger = name});
+  ImGui::PopID();
+}
+
+}  // namespace statelens::ui
+
+#endif

@@ -1,0 +1,18 @@
+// The right-click menus that are the same in every view. Each draws the items of a popup that the caller has begun.
+#pragma once
+
+#include "common/panel.hpp"
+
+namespace statelens::ui {
+
+/// Force, hold or release, and break on entering or leaving.
+void state_menu_items(Panel& panel, const MachineInfo& machine, StateId state);
+/// Break on this edge. `from` is None for an any-state edge.
+void edge_menu_items(Panel& panel, const MachineInfo& machine, StateId from, StateId to);
+/// Break on this trigger, and send it.
+void trigger_menu_items(Panel& panel, const MachineInfo& machine, NameId trigger);
+
+/// How a breakpoint names a state: by its path only where its name is not enough.
+[[nodiscard]] std::string breakpoint_name(const Schema& chart, StateId state);
+
+}  // namespace statelens::ui

@@ -1,0 +1,130 @@
+#include "common/panel.hpp"
+
+#include <algorithm>
+
+namespace statelens::ui {
+namespace {
+
+bool moves_on(CommandKind kind) {
+  return kind == CommandKind::Force || kind == CommandKind::Hold || kind == CommandKind::Send ||
+         kind == CommandKind::Resume || kind == CommandKind::NextFrame || kind == CommandKind::NextTransition;
+}
+
+}  // namespace
+
+bool Panel::begin_frame() {
+  const std::uint64_t run = status_.run;
+  status_ = session_.status();
+  const bool restarted = started_ && status_.run != run;
+  started_ = true;
+  if (restarted) {
+    selected_ = MachineId::None;
+    pinned_.clear();
+    go_live();
+  }
+  std::erase_if(pinned_, [this](MachineId id) { return timeline().machine(id) == nullptr; });
+  return restarted;
+}
+
+const Schema* Panel::chart() const {
+  const MachineInfo* info = machine();
+  return info != nullptr ? catalog().chart(info->chart) : nullptr;
+}
+
+void Panel::move_cursor(Seq event) {
+  if (event > timeline().last_seq()) return go_live();
+  auto nearest = timeline().event(event);
+  if (!nearest) nearest = timeline().previous(event);
+  move_cursor(event, nearest ? nearest->at : Moment{});
+}
+
+void Panel::move_cursor(Seq event, Moment time) {
+  cursor_ = event;
+  cursor_time_ = time;
+}
+
+void Panel::show(const Event& event) {
+  if (event.machine != MachineId::None) select(event.machine);
+  move_cursor(event.seq, event.at);
+}
+
+ActiveStates Panel::active(const MachineInfo& machine) const {
+  return in_past() ? timeline().active_after(machine.id, cursor_) : machine.active;
+}
+
+bool Panel::is_pinned(MachineId machine) const {
+  return std::find(pinned_.begin(), pinned_.end(), machine) != pinned_.end();
+}
+
+void Panel::set_pinned(MachineId machine, bool pinned) {
+  std::erase(pinned_, machine);
+  if (pinned) pinned_.push_back(machine);
+}
+
+void Panel::send(Command command) {
+  if (moves_on(command.kind)) go_live();
+  session_.submit(std::move(command), [notice = notice_](const Reply& reply) {
+    if (!reply.applied) *notice = {"Refused: " + reply.message, true, notice->serial + 1};
+  });
+}
+
+std::string_view Panel::refusal(CommandKind kind, const MachineInfo* machine) const {
+  if (!status_.read_only.empty()) return status_.read_only;
+  if (!timeline().frames_marked())
+    return "Commands are applied in statelens::frame(dt), which the game has not called.";
+  if (kind > CommandKind::Edit) return {};
+  if (machine == nullptr) return "No machine is selected.";
+  if (!machine->alive) return "This machine has been destroyed.";
+  const Traits& traits = machine->traits;
+  if ((kind == CommandKind::Force || kind == CommandKind::Hold) && !traits.can_force) {
+    return traits.sampled ? "It cannot be forced: it is only read, once a frame. Give it on_force()."
+                          : "It cannot be forced: its probe has not been told how. Call on_force() on it.";
+  }
+  if (kind == CommandKind::Hold && !traits.can_hold) {
+    return "It cannot be held: its code has not asked allows() before a transition.";
+  }
+  if (kind == CommandKind::Send && !traits.can_send) {
+    return "It takes no triggers from the debugger. Call on_send() on its probe.";
+  }
+  return {};
+}
+
+StateId Panel::held_in(MachineId machine) const {
+  for (const Controls::Hold& hold : controls().holds) {
+    if (hold.machine == machine) return hold.state;
+  }
+  return StateId::None;
+}
+
+BreakpointId Panel::find_breakpoint(const Breakpoint& breakpoint) const {
+  for (const Controls::Armed& armed : controls().breakpoints) {
+    if (armed.breakpoint == breakpoint) return armed.id;
+  }
+  return BreakpointId::None;
+}
+
+void Panel::toggle_breakpoint(const Breakpoint& breakpoint) {
+  const BreakpointId id = find_breakpoint(breakpoint);
+  if (id == BreakpointId::None) {
+    send({.kind = CommandKind::AddBreakpoint, .breakpoint = breakpoint});
+  } else {
+    send({.kind = CommandKind::RemoveBreakpoint, .breakpoint_id = id});
+  }
+}
+
+bool Panel::breaks_on(const MachineInfo& machine, StateId state) const {
+  const Schema* schema = catalog().chart(machine.chart);
+  if (schema == nullptr) return false;
+  const auto& all = controls().breakpoints;
+  return std::any_of(all.begin(), all.end(), [&](const Controls::Armed& armed) {
+    const Breakpoint& b = armed.breakpoint;
+    return (b.on == BreakOn::Enter || b.on == BreakOn::Exit || b.on == BreakOn::TooLong) &&
+           (b.chart.empty() || b.chart == schema->name) && (b.machine_name.empty() || b.machine_name == machine.name) &&
+           (b.machine == MachineId::None || b.machine == machine.id) && !b.state.empty() &&
+           (b.state == schema->name_of(state) || b.state == schema->path_of(state));
+  });
+}
+
+void Panel::tell(std::string words, bool error) { *notice_ = {std::move(words), error, notice_->serial + 1}; }
+
+}  // namespace statelens::ui

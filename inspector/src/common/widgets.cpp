@@ -1,0 +1,162 @@
+#include "common/widgets.hpp"
+
+#ifndef IMGUI_DISABLE
+
+#include <algorithm>
+#include <cmath>
+
+#include "statelens/model/text.hpp"
+
+namespace statelens::ui {
+namespace {
+
+constexpr double tooltip_delay = 0.45;
+constexpr std::size_t longest_paragraph = 1'200;
+
+const char* begin_of(std::string_view words) { return words.empty() ? "" : words.data(); }
+const char* end_of(std::string_view words) { return begin_of(words) + words.size(); }
+
+int grow_string(ImGuiInputTextCallbackData* data) {
+  if (data->EventFlag == ImGuiInputTextFlags_CallbackResize) {
+    auto& value = *static_cast<std::string*>(data->UserData);
+    value.resize(static_cast<std::size_t>(data->BufTextLen));
+    data->Buf = value.data();
+  }
+  return 0;
+}
+
+}  // namespace
+
+float text_width(std::string_view words) { return ImGui::CalcTextSize(begin_of(words), end_of(words)).x; }
+
+float draw_text(ImDrawList& list, ImVec2 at, ImU32 colour, std::string_view words, float width) {
+  if (words.empty() || width <= 0) return 0;
+  at = {std::floor(at.x), std::floor(at.y)};
+  const auto fit = [&words](float room, const char*& end) {
+    return ImGui::GetFont()->CalcTextSizeA(em(), room, 0, begin_of(words), end_of(words), &end).x;
+  };
+  const char* end = nullptr;
+  float drawn = fit(width + 1, end);
+  if (end != end_of(words)) {
+    const float dots = text_width("...");
+    if (dots > width) return 0;
+    drawn = fit(width - dots, end);
+    if (end != begin_of(words)) list.AddText(at, colour, begin_of(words), end);
+    list.AddText({at.x + drawn, at.y}, colour, "...");
+    return drawn + dots;
+  }
+  list.AddText(at, colour, begin_of(words), end);
+  return drawn;
+}
+
+void text(std::string_view words, Tone tone) {
+  const float room = ImGui::GetContentRegionAvail().x;
+  const float width = text_width(words);
+  if (width <= room + 1) {
+    ImGui::PushStyleColor(ImGuiCol_Text, colour_of(tone));
+    ImGui::TextUnformatted(begin_of(words), end_of(words));
+    ImGui::PopStyleColor();
+    return;
+  }
+  // An empty text finds the line's baseline.
+  ImGui::TextUnformatted("");
+  draw_text(*ImGui::GetWindowDrawList(), ImGui::GetItemRectMin(), colour_of(tone), words, room);
+  ImGui::SameLine(0, 0);
+  ImGui::Dummy({std::max(room, 1.0F), em()});
+  tooltip(words);
+}
+
+void wrapped_text(std::string_view words, Tone tone) {
+  words = clipped(words, longest_paragraph);
+  ImGui::PushStyleColor(ImGuiCol_Text, colour_of(tone));
+  ImGui::PushTextWrapPos(0);
+  ImGui::TextUnformatted(begin_of(words), end_of(words));
+  ImGui::PopTextWrapPos();
+  ImGui::PopStyleColor();
+}
+
+void empty_state(std::string_view words) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float wrap = std::max(std::min(room.x - em(), em(30)), em());
+  const ImVec2 size = ImGui::CalcTextSize(begin_of(words), end_of(words), false, wrap);
+  const ImVec2 margin{std::floor(std::max(room.x - size.x, 0.0F) / 2), std::floor(std::max(room.y - size.y, 0.0F) / 2)};
+  ImGui::GetWindowDrawList()->AddText(ImGui::GetFont(), em(), plus(ImGui::GetCursorScreenPos(), margin),
+                                      colour_of(Tone::Dim), begin_of(words), end_of(words), wrap);
+  ImGui::Dummy({std::max(room.x, 1.0F), std::max(room.y, size.y)});
+}
+
+bool wants_tooltip() {
+  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyMouseDown()) return false;
+  // The window's storage remembers where the pointer rests, and for how long it has.
+  constexpr ImGuiID place_key = 0x57A7E001;
+  constexpr ImGuiID frame_key = 0x57A7E002;
+  constexpr ImGuiID rested_key = 0x57A7E003;
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  const ImVec2 corner = ImGui::GetItemRectMin();
+  const float place = corner.x + corner.y * 4096;
+  const int frames = ImGui::GetFrameCount() - storage.GetInt(frame_key);
+  float rested = frames <= 1 && storage.GetFloat(place_key) == place ? storage.GetFloat(rested_key) : 0;
+  if (frames != 0) rested += ImGui::GetIO().DeltaTime;
+  storage.SetFloat(place_key, place);
+  storage.SetInt(frame_key, ImGui::GetFrameCount());
+  storage.SetFloat(rested_key, rested);
+  return rested >= tooltip_delay;
+}
+
+void tooltip(std::string_view words) {
+  if (!words.empty() && wants_tooltip()) show_tooltip(words);
+}
+
+void show_tooltip(std::string_view words) {
+  if (!begin_tooltip()) return;
+  words = clipped(words, longest_paragraph);
+  ImGui::PushTextWrapPos(em(28));
+  ImGui::TextUnformatted(begin_of(words), end_of(words));
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+bool button(const char* label, std::string_view help, std::string_view refusal) {
+  ImGui::BeginDisabled(!refusal.empty());
+  const bool pressed = ImGui::Button(label);
+  ImGui::EndDisabled();
+  tooltip(refusal.empty() ? help : refusal);
+  return pressed;
+}
+
+bool menu_item(std::string_view words, bool checked, std::string_view refusal) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float width = std::min(text_width(words), em(26));
+  ImGui::BeginDisabled(!refusal.empty());
+  const bool pressed = ImGui::Selectable("##item");
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  if (ImGui::IsItemVisible()) draw_text(list, at, colour_of(Tone::Plain), words, width);
+  if (checked) {
+    const float x = ImGui::GetItemRectMax().x - em(1.2F);
+    const ImVec2 tick[] = {{x, at.y + em(0.5F)}, {x + em(0.25F), at.y + em(0.8F)}, {x + em(0.7F), at.y + em(0.2F)}};
+    stroke_line(list, tick, 3, colour_of(Tone::Plain), em(0.12F));
+  }
+  ImGui::EndDisabled();
+  tooltip(refusal);
+  // The row has no label to take its width from.
+  ImGui::SameLine();
+  ImGui::SetCursorScreenPos(at);
+  ImGui::Dummy({width + em(1.6F), em()});
+  return pressed;
+}
+
+bool input_text(const char* id, const char* hint, std::string& value, ImGuiInputTextFlags flags) {
+  return ImGui::InputTextWithHint(id, hint, value.data(), value.capacity() + 1,
+                                  flags | ImGuiInputTextFlags_CallbackResize, grow_string, &value);
+}
+
+void same_line_if_fits(float width) {
+  ImGui::SameLine();
+  if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
+}
+
+float button_width(std::string_view label) { return text_width(label) + 2 * ImGui::GetStyle().FramePadding.x; }
+
+}  // namespace statelens::ui
+
+#endif
