@@ -1,0 +1,46 @@
+// A finished definition, shared by its instances.
+#pragma once
+
+#include <string_view>
+
+#include "statelens/model/result.hpp"
+
+namespace statelens {
+
+/// The subject of a chart that acts on no object.
+struct NoSubject {};
+
+namespace detail {
+
+struct ChartData;
+
+/// One counted reference. Never null: moving copies.
+class ChartHandle {
+ public:
+  explicit ChartHandle(const ChartData* adopted) noexcept : data_(adopted) {}
+  ChartHandle(const ChartHandle& other) noexcept;
+  ChartHandle& operator=(const ChartHandle& other) noexcept;
+  ~ChartHandle();
+
+  /// False if the definition was refused. A machine made from it reports the error in place of starting.
+  explicit operator bool() const noexcept;
+  [[nodiscard]] const Error& error() const noexcept;
+  [[nodiscard]] std::string_view name() const noexcept;
+
+ private:
+  friend class MachineCore;
+
+  const ChartData* data_;
+};
+
+}  // namespace detail
+
+/// Made by `ChartBuilder::build`. Immutable, cheap to copy and safe to share between threads. Its machines keep it
+/// alive.
+template <class Subject = NoSubject, class Enum = void>
+class Chart : public detail::ChartHandle {
+ public:
+  using ChartHandle::ChartHandle;
+};
+
+}  // namespace statelens

@@ -1,0 +1,126 @@
+// An instance, without its types. Machine is the typed front for this.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "statelens/hook/probe.hpp"
+#include "statelens/machine/chart.hpp"
+#include "statelens/machine/configuration.hpp"
+#include "statelens/machine/keys.hpp"
+#include "statelens/machine/payload.hpp"
+
+namespace statelens {
+
+/// What came of `Machine::send`. The first five are the history's outcomes.
+enum class Delivery : std::uint8_t {
+  Taken,
+  Handled,
+  Refused,
+  Unhandled,
+  Held,
+  Queued,  ///< It was sent from a callback, and runs when the current step ends.
+  Failed,  ///< The machine is not running, or the trigger has no name. An error was reported.
+};
+
+namespace detail {
+
+struct Extra;
+class Queue;
+class StateObject;
+class Step;
+
+enum class ContactPhase : std::uint8_t { None, Enter, Stay, Exit };
+enum class Reentry : bool { Skip, Reenter };
+
+class MachineCore : private Probe {
+ public:
+  MachineCore(const ChartHandle& chart, void* subject, Owner owner, std::string_view name, Site site);
+  MachineCore(MachineCore&& other) noexcept;
+  MachineCore& operator=(MachineCore&& other) noexcept;
+  ~MachineCore();
+
+  using Probe::check;
+  using Probe::id;
+  using Probe::note;
+  using Probe::tune;
+  using Probe::watch;
+
+  void start(Site site);
+  void stop(Site site);
+  void reset(Site site);
+  void update(double dt, Site site);
+  void fixed_update(double dt, Site site);
+
+  Delivery send(Name trigger, Site site);
+  Delivery send(Name trigger, Payload payload, Site site);
+  Delivery touch(ContactPhase phase, const Contact& other, Site site);
+  void request(const Key& state, Reentry reentry, Site site);
+  void request(const StateObject& object, Site site);
+  Status rebind(const Key& from, Name declared, Name trigger);
+
+  [[nodiscard]] Configuration save() const;
+  Status restore(const Configuration& configuration, Actions actions, Site site);
+
+  [[nodiscard]] bool running() const noexcept { return life_ == Running; }
+  [[nodiscard]] bool finished() const noexcept;
+  [[nodiscard]] bool is_in(const Key& state) const noexcept;
+  [[nodiscard]] std::int64_t state_number() const noexcept;
+  [[nodiscard]] std::string_view state_name() const noexcept;
+  [[nodiscard]] double time_in_state() const noexcept;
+  [[nodiscard]] StateObject* object(const Key& state, std::uint64_t type) const noexcept;
+
+  [[nodiscard]] void* subject() const noexcept {
+    return reinterpret_cast<void*>(subject_ + (in_subject_ != 0 ? reinterpret_cast<std::uintptr_t>(this) : 0));
+  }
+  void set_subject(void* subject, Owner owner) noexcept;
+
+ private:
+  friend class Queue;
+  friend class Step;
+
+  /// Broken: an exception cut a transition short.
+  enum Life : std::uint32_t { Stopped, Running, Broken, MovedFrom };
+
+  [[nodiscard]] Probe& probe() noexcept { return *this; }
+  /// In the chart's order, so that a parent comes before its children.
+  [[nodiscard]] std::span<const StateId> active() const noexcept;
+  [[nodiscard]] bool is_active(StateId state) const noexcept;
+  /// The first innermost active state within `within`, or else the state entered last.
+  [[nodiscard]] StateId leaf(StateId within = StateId::None) const noexcept;
+  /// Of the active state at that place in `active()`.
+  [[nodiscard]] GameTime elapsed(std::size_t place) const noexcept;
+  void mark_entered(StateId state) noexcept;
+  void mark_left(StateId state) noexcept;
+
+  /// Notes a misuse in the history, and tells the chart's handler, which may destroy this machine.
+  void report(const std::string& problem, Site site);
+  void take_over(MachineCore& other) noexcept;
+  void let_go() noexcept;
+
+  static const char* on_force(Probe& probe, const Request& request);
+  static const char* on_send(Probe& probe, const Request& request);
+  static const Driver driver;
+
+  // The first six bytes lie in Probe's padding.
+  /// The state entered last, or the initial one before that.
+  StateId state_ = StateId::None;
+  std::uint32_t life_ : 2 = Stopped;
+  /// For a flat chart: `state_` is active.
+  std::uint32_t in_state_ : 1 = 0;
+  /// `subject_` is an offset from this, and not an address.
+  std::uint32_t in_subject_ : 1 = 0;
+  std::uint32_t set_up_ : 1 = 0;
+  /// How many jobs in the running thread's queue are for this machine.
+  std::uint32_t waiting_ : 27 = 0;
+  const ChartData* chart_;
+  std::uintptr_t subject_ = 0;
+  /// Null for a flat chart without State classes or rebound triggers.
+  Extra* extra_ = nullptr;
+  /// The sum of the updates' time steps. For a flat chart it restarts with each state.
+  GameTime clock_;
+};
+
+}  // namespace detail
+}  // namespace statelens

@@ -1,0 +1,102 @@
+// How code names a state or a trigger.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "statelens/hook/name.hpp"
+#include "statelens/model/enum_names.hpp"
+
+namespace statelens {
+namespace detail {
+
+/// The same in every shared library, unlike the address of a tag.
+template <class T>
+inline constexpr std::uint64_t type_key = hash_text(spell_type<T>());
+
+struct Key {
+  enum class By : std::uint8_t { Nothing, Enum, Name, Type, AnyState };
+  By by = By::Nothing;
+  /// The enumerator's value, or the type's key.
+  std::uint64_t number = 0;
+  /// The name, or the type's.
+  std::string_view text;
+};
+
+/// One Name for each entry, kept for the life of the process.
+const Name* hash_names(std::span<const EnumEntry> entries);
+
+template <class E>
+Name name_of_enumerator(E enumerator) {
+  static const std::span<const EnumEntry> entries = enum_entries<E>();
+  static const Name* const names = hash_names(entries);
+  const auto value = static_cast<std::int64_t>(enumerator);
+  if (const auto place = static_cast<std::size_t>(value); place < entries.size() && entries[place].value == value) {
+    return names[place];
+  }
+  for (std::size_t place = 0; place < entries.size(); ++place) {
+    if (entries[place].value == value) return names[place];
+  }
+  return {};
+}
+
+}  // namespace detail
+
+/// Where a table row starts, if it applies in every state.
+inline constexpr detail::Key any_state{.by = detail::Key::By::AnyState};
+
+/// A state by its class.
+template <class T>
+[[nodiscard]] detail::Key state_of() {
+  return {detail::Key::By::Type, detail::type_key<T>, type_name<T>()};
+}
+
+/// A state of a chart whose enum is `Enum`: an enumerator, a name or `state_of<T>()`. A name is only viewed.
+template <class Enum>
+class StateKey : public detail::Key {
+ public:
+  constexpr StateKey(detail::Key key) noexcept : Key(key) {}
+
+  template <class E>
+    requires std::is_enum_v<E>
+  constexpr StateKey(E enumerator) noexcept : Key{By::Enum, static_cast<std::uint64_t>(enumerator), {}} {
+    static_assert(std::is_same_v<E, Enum>, "statelens: this enum is not the one that the chart's states are keyed by");
+  }
+
+  template <class Text>
+    requires std::is_convertible_v<const Text&, std::string_view>
+  constexpr StateKey(const Text& name) noexcept : Key{By::Name, 0, {}} {
+    if constexpr (std::is_pointer_v<Text>) {
+      if (name == nullptr) return;
+    }
+    text = name;
+  }
+};
+
+/// A trigger: a name, or a value of any enum, which stands for its own name.
+class TriggerKey {
+ public:
+  template <std::size_t Size>
+  consteval TriggerKey(const char (&literal)[Size]) noexcept : name_(std::string_view(literal)) {}
+
+  template <class Text>
+    requires(std::is_convertible_v<Text, std::string_view> &&
+             !(std::is_array_v<std::remove_reference_t<Text>> && std::is_const_v<std::remove_reference_t<Text>>))
+  constexpr TriggerKey(Text&& text) noexcept : name_(static_cast<Text&&>(text)) {}
+
+  constexpr TriggerKey(Name name) noexcept : name_(name) {}
+
+  template <class E>
+    requires std::is_enum_v<E>
+  TriggerKey(E enumerator) : name_(detail::name_of_enumerator(enumerator)) {}
+
+  [[nodiscard]] constexpr Name name() const noexcept { return name_; }
+
+ private:
+  Name name_;
+};
+
+}  // namespace statelens

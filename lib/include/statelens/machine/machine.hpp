@@ -1,0 +1,135 @@
+// One running instance of a chart.
+#pragma once
+
+#include <string_view>
+#include <type_traits>
+
+#include "statelens/machine/core.hpp"
+
+namespace statelens {
+
+template <class Subject, class Enum>
+class State;
+
+/// Use it from any thread, one at a time. It moves but is never copied; if it is a part of its subject, it follows
+/// the subject when that moves. Its destructor records the Exits of the active states, and runs no actions.
+///
+/// Triggers and requests raised inside a callback wait until the current step ends. A misuse changes nothing, is
+/// noted in the history, and goes to the chart's `on_error`.
+template <class Subject = NoSubject, class Enum = void>
+class Machine : private detail::MachineCore {
+ public:
+  using Key = StateKey<Enum>;
+
+  /// An empty name is the chart's.
+  template <class Owner>
+    requires(!std::is_same_v<Subject, NoSubject>)
+  Machine(const Chart<Subject, Enum>& chart, Owner& owner, std::string_view name = {}, Site site = {})
+      : MachineCore(chart, address_of(owner), {&owner, sizeof(Owner)}, name, site) {}
+  explicit Machine(const Chart<Subject, Enum>& chart, std::string_view name = {}, Site site = {})
+    requires std::is_same_v<Subject, NoSubject>
+      : MachineCore(chart, &no_subject, {}, name, site) {}
+
+  /// Runs each state's set-up, the first time only, and enters the initial states.
+  void start(Site site = {}) { MachineCore::start(site); }
+  /// Leaves every state, with its exit actions, and forgets history.
+  void stop(Site site = {}) { MachineCore::stop(site); }
+  /// Stops and starts. Also the way on after a callback has thrown.
+  void reset(Site site = {}) { MachineCore::reset(site); }
+
+  /// One tick: takes a condition, a timeout or a state's `next`, or else updates the active states, outermost first.
+  void update(double dt, Site site = {}) { MachineCore::update(dt, site); }
+  /// One physics step of the active states. It polls nothing, and timeouts do not count it.
+  void fixed_update(double dt, Site site = {}) { MachineCore::fixed_update(dt, site); }
+
+  Delivery send(TriggerKey trigger, Site site = {}) { return MachineCore::send(trigger.name(), site); }
+  /// Guards and actions that take a parameter of exactly this type are given `payload`.
+  template <class Payload>
+    requires(!std::is_same_v<Payload, Site>)
+  Delivery send(TriggerKey trigger, const Payload& payload, Site site = {}) {
+    return MachineCore::send(trigger.name(), detail::view_payload(payload), site);
+  }
+
+  /// A collider's events: the triggers TriggerEnter, TriggerStay and TriggerExit, which also go to the active State
+  /// objects, innermost first.
+  Delivery trigger_enter(const Contact& other, Site site = {}) {
+    return touch(detail::ContactPhase::Enter, other, site);
+  }
+  Delivery trigger_stay(const Contact& other, Site site = {}) { return touch(detail::ContactPhase::Stay, other, site); }
+  Delivery trigger_exit(const Contact& other, Site site = {}) { return touch(detail::ContactPhase::Exit, other, site); }
+
+  /// Goes to a state without a declared transition. Asking for an active state does nothing.
+  void request(Key state, Site site = {}) { MachineCore::request(state, detail::Reentry::Skip, site); }
+  /// The same, but an active state is left and entered again.
+  void switch_to(Key state, Site site = {}) { MachineCore::request(state, detail::Reentry::Reenter, site); }
+  template <class T>
+  void switch_to(Site site = {}) {
+    switch_to(state_of<T>(), site);
+  }
+  /// `state` is one of this machine's own objects.
+  void switch_to(const State<Subject, Enum>& state, Site site = {}) { MachineCore::request(state, site); }
+
+  /// For this instance, the rows that leave `from` and were declared with `declared` answer to `trigger` instead.
+  Status rebind(Key from, TriggerKey declared, TriggerKey trigger) {
+    return MachineCore::rebind(from, declared.name(), trigger.name());
+  }
+
+  /// The active states, the time spent in each, and history. Not the subject, State objects or rebound triggers.
+  using MachineCore::save;
+  /// Changes nothing if the configuration does not fit the chart. The machine need not have been started.
+  Status restore(const Configuration& configuration, Actions actions = Actions::Skip, Site site = {}) {
+    return MachineCore::restore(configuration, actions, site);
+  }
+
+  using MachineCore::running;
+  /// Whether it is in a final state that has no parent.
+  using MachineCore::finished;
+  [[nodiscard]] bool is_in(Key state) const noexcept { return MachineCore::is_in(state); }
+  /// The innermost active state, of the first region if there are several. With none active, the last one entered,
+  /// or the initial one. For a state that has no enumerator, this is its nearest ancestor's, or zero.
+  [[nodiscard]] Enum state() const noexcept
+    requires std::is_enum_v<Enum>
+  {
+    return static_cast<Enum>(state_number());
+  }
+  using MachineCore::state_name;
+  /// In seconds of `update`, of that same state.
+  using MachineCore::time_in_state;
+
+  /// This instance's object of a State class. Null if there is no such state, or it is of another class.
+  template <class T>
+  [[nodiscard]] T* object(Key state = state_of<T>()) const noexcept {
+    return static_cast<T*>(MachineCore::object(state, detail::type_key<T>));
+  }
+
+  [[nodiscard]] Subject& subject() const noexcept { return *static_cast<Subject*>(MachineCore::subject()); }
+  /// For a subject that has moved without its machine.
+  template <class Owner>
+  void set_subject(Owner& owner) noexcept {
+    MachineCore::set_subject(address_of(owner), {&owner, sizeof(Owner)});
+  }
+
+  /// As in Probe.
+  using MachineCore::check;
+  using MachineCore::id;
+  using MachineCore::note;
+  using MachineCore::tune;
+  using MachineCore::watch;
+
+ private:
+  friend class State<Subject, Enum>;
+
+  template <class Owner>
+  static void* address_of(Owner& owner) noexcept {
+    static_assert(std::is_convertible_v<Owner*, Subject*>, "statelens: this is not the chart's type of subject");
+    if constexpr (std::is_convertible_v<Owner*, Subject*>) {
+      return const_cast<std::remove_const_t<Subject>*>(static_cast<Subject*>(&owner));
+    } else {
+      return nullptr;
+    }
+  }
+
+  static inline NoSubject no_subject;
+};
+
+}  // namespace statelens
