@@ -1,0 +1,57 @@
+// Coverage and findings, worked out as a timeline's events arrive.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "statelens/timeline/coverage.hpp"
+#include "statelens/timeline/findings.hpp"
+#include "statelens/timeline/timeline.hpp"
+
+namespace statelens {
+
+/// Every timeline has one: `timeline.analysis()`. The timeline's rules on threads and lifetimes apply.
+class Analysis final : public Observer {
+ public:
+  /// It must observe `timeline` from its first event.
+  explicit Analysis(const Timeline& timeline);
+  ~Analysis() override;
+
+  /// Empty for an unknown chart. Linear in the chart's size.
+  [[nodiscard]] Coverage coverage(ChartId chart) const;
+  /// The edges that machines took and the chart does not declare, in order of first use. Only ever grows.
+  [[nodiscard]] std::span<const EdgeInfo> observed_edges(ChartId chart) const noexcept;
+
+  /// In the order in which they were found. One that later events disprove is withdrawn.
+  [[nodiscard]] std::span<const Finding> findings() const noexcept;
+  [[nodiscard]] std::span<const Finding> silenced_findings() const noexcept;
+  /// Whether findings were left out, past 256 of one kind.
+  [[nodiscard]] bool overflowed() const noexcept;
+
+  /// The search for stuck machines is spread over a second of game time. This completes it: call it at the end of
+  /// a file or a test. Linear in the number of machines.
+  void settle();
+
+  [[nodiscard]] const Thresholds& thresholds() const noexcept;
+  /// They apply to the events to come. Values that make no sense are clamped.
+  void set_thresholds(const Thresholds& thresholds);
+  /// After `set_thresholds`, judges the history that is still held again, a slice at each call. True once the
+  /// findings are those of the new thresholds.
+  bool review(std::size_t most_events = 16'384);
+
+  [[nodiscard]] const std::vector<Silence>& silences() const noexcept;
+  /// They apply at once, also to what has been found already.
+  void set_silences(std::vector<Silence> silences);
+
+  void observe(const Event& event, const MachineInfo* machine) override;
+  void advance(const Timeline& timeline) override;
+  void forget(const MachineInfo& machine) override;
+  [[nodiscard]] std::size_t memory_bytes() const override;
+
+ private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace statelens
