@@ -1,0 +1,47 @@
+// What the batch encoder and decoder agree on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace statelens::detail::columns {
+
+enum Column : std::uint8_t {
+  Definitions,
+  Shapes,
+  ShapeOfEvent,
+  SeqSteps,
+  Causes,
+  Machines,
+  Threads,
+  WallLow,
+  WallHigh,
+  Frames,
+  DataSizes,
+  Data,
+  Count,
+};
+
+/// A shape is all of an event that tends to repeat, with these flags for what the other columns add to it.
+enum Flag : std::uint32_t {
+  Forced = 1U << 0U,
+  Isolated = 1U << 1U,
+  OddSeq = 1U << 2U,
+  NewMachine = 1U << 3U,
+  NewThread = 1U << 4U,
+  NewWall = 1U << 5U,
+  NewFrame = 1U << 6U,
+  HasData = 1U << 7U,
+};
+
+/// A shape holds the distance back to a cause that is nearer than this. It holds this for any other, and 0 for none.
+inline constexpr std::uint8_t far_cause = 8;
+
+inline constexpr std::size_t most_unpacked_bytes = std::size_t{7} << 20U;
+
+/// A payload is padded up to this, so that a small file cannot unpack to a huge one.
+constexpr std::size_t least_payload_bytes(std::size_t items, std::size_t unpacked_bytes) noexcept {
+  return (items / 16) + (unpacked_bytes / 256);
+}
+
+}  // namespace statelens::detail::columns
