@@ -1,0 +1,8 @@
+add_library(statelens_test_screen STATIC screen.cpp)
+target_include_directories(statelens_test_screen PUBLIC "${statelens_SOURCE_DIR}/tests")
+statelens_strict(statelens_test_screen)
+statelens_use(statelens_test_screen PUBLIC gtest imgui)
+
+statelens_test(inspector SOURCES screen_test.cpp LINK statelens::inspector statelens_test_screen)
+
+statelens_add_folders(views)
