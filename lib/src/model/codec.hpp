@@ -13,6 +13,8 @@ inline constexpr std::int64_t latest_ns = 4'000'000'000'000'000'000;
 void write(ByteWriter& out, const Moment& moment);
 void write(ByteWriter& out, const Value& value);
 void write(ByteWriter& out, const Definition& definition);
+/// The same bytes as a Value that holds `text`, without making one.
+void write_text_value(ByteWriter& out, std::string_view text);
 
 [[nodiscard]] Moment read_moment(ByteReader& in);
 [[nodiscard]] Value read_value(ByteReader& in);

@@ -46,7 +46,7 @@ struct EdgeDefinition {
 /// One addition to a catalog. Ids of each sort are given out in order, and defined before their first use.
 using Definition = std::variant<NameDefinition, SiteDefinition, ChartDefinition, StateDefinition, EdgeDefinition>;
 
-/// Only ever grows, so views and pointers to names, sites and schemas live as long as it does.
+/// Only ever grows, so names, sites and schemas live as long as it does. A schema's own vectors can move.
 class Catalog {
  public:
   /// Defining an id again changes nothing. False if the definition skips an id, refers to an unknown one, or is
@@ -66,6 +66,21 @@ class Catalog {
 
   /// What rebuilds this catalog, in an order that `add` accepts.
   [[nodiscard]] std::vector<Definition> definitions() const;
+
+  /// How much of a catalog a reader has been given.
+  class Extent {
+    friend class Catalog;
+    struct Chart {
+      std::uint32_t states = 0;
+      std::uint32_t edges = 0;
+    };
+    std::size_t names = 0;
+    std::size_t sites = 0;
+    std::size_t chart_parts = 0;
+    std::vector<Chart> charts;
+  };
+  /// What has been added since `known`, which is brought up to date.
+  [[nodiscard]] std::vector<Definition> definitions_after(Extent& known) const;
 
  private:
   bool define(const NameDefinition& definition);

@@ -82,7 +82,7 @@ std::span<const EnumEntry> reflect_enum(std::integer_sequence<int, Index...> /*u
   using Number = std::underlying_type_t<E>;
   const auto narrow = [](std::int64_t value) { return static_cast<std::int64_t>(static_cast<Number>(value)); };
   if constexpr (requires { E{Number{}}; }) {
-    return parse_enum(spell_values<static_cast<E>(enum_candidate(Index))...>(), narrow);
+    return parse_enum(spell_values<static_cast<E>(static_cast<Number>(enum_candidate(Index)))...>(), narrow);
   } else {
     return parse_enum(spell_values<enumerator_or_number<E, static_cast<Number>(enum_candidate(Index))>()...>(), narrow);
   }

@@ -14,9 +14,10 @@ inline constexpr std::size_t states = 100'000;  ///< Of all charts together.
 inline constexpr std::size_t edges = 1'000'000;
 inline constexpr std::size_t catalog_bytes = std::size_t{32} << 20U;  ///< The text of all of the above.
 inline constexpr std::size_t nesting = 64;
-inline constexpr std::size_t active_states = 512;  ///< Of one machine at one time.
-inline constexpr std::size_t readings = 1'024;     ///< Distinct guards and values of one machine.
-inline constexpr std::size_t threads = 1'024;      ///< Recording at one time.
+inline constexpr std::size_t active_states = 512;   ///< Of one machine at one time.
+inline constexpr std::size_t readings = 1'024;      ///< Distinct guards and values of one machine.
+inline constexpr std::size_t machines = 1'000'000;  ///< Alive at one time.
+inline constexpr std::size_t threads = 1'024;       ///< Recording at one time.
 inline constexpr std::size_t queued_commands = 4'096;
 inline constexpr std::size_t breakpoints = 1'024;
 

@@ -28,7 +28,7 @@ struct ActiveState {
 /// In the order of entry, so a parent comes before its children.
 using ActiveStates = std::vector<ActiveState>;
 
-/// Create and Traits (whose `name` is empty).
+/// Of Create and Traits. An empty name stands for the chart's.
 struct Identity {
   ChartId chart = ChartId::None;
   Traits traits;
@@ -39,12 +39,14 @@ struct GapData {
   std::uint64_t lost = 0;
   /// The states of the event's machine after the loss.
   std::vector<StateId> active;
+  /// False if no Enter or Exit was among the lost, so that the machine has been in its states all along.
+  bool moved = true;
 };
 
 struct SnapshotData {
   Identity identity;
   bool alive = true;
-  /// How many of the machine's earlier events the reader will never see.
+  /// How many of the machine's earlier events have been evicted. A reader that knows the machine ignores it.
   std::uint64_t missing = 0;
   ActiveStates active;
 };

@@ -6,6 +6,9 @@
 #include <string>
 #include <variant>
 
+// First, or GCC warns that EventKind::Value shadows the alias below.
+#include "statelens/model/kinds.hpp"
+
 namespace statelens {
 
 /// Two to four floats. The unused ones are zero.

@@ -1,0 +1,130 @@
+#include "statelens/model/catalog.hpp"
+
+#include "statelens/model/limits.hpp"
+
+namespace statelens {
+namespace {
+
+std::size_t depth_of(const Schema& chart, StateId state) {
+  std::size_t depth = 0;
+  for (; state != StateId::None; state = chart.states[raw(state)].parent) ++depth;
+  return depth;
+}
+
+bool is_none_or_in(const Schema& chart, StateId state) {
+  return state == StateId::None || raw(state) < chart.states.size();
+}
+
+}  // namespace
+
+bool Catalog::add(const Definition& definition) {
+  return std::visit([this](const auto& each) { return define(each); }, definition);
+}
+
+bool Catalog::charge(std::string_view text) {
+  if (text.size() > limits::text_bytes || text_bytes_ + text.size() > limits::catalog_bytes) return false;
+  text_bytes_ += text.size();
+  return true;
+}
+
+bool Catalog::define(const NameDefinition& definition) {
+  if (raw(definition.id) != names_.size() + 1)
+    return !(definition.id == NameId::None || raw(definition.id) > names_.size());
+  if (names_.size() == limits::names || !charge(definition.text)) return false;
+  names_.push_back(definition.text);
+  return true;
+}
+
+bool Catalog::define(const SiteDefinition& definition) {
+  if (raw(definition.id) != sites_.size() + 1) return site(definition.id) != nullptr;
+  if (sites_.size() == limits::sites || !charge(definition.site.file)) return false;
+  sites_.push_back(definition.site);
+  return true;
+}
+
+bool Catalog::define(const ChartDefinition& definition) {
+  if (raw(definition.id) != charts_.size()) return chart(definition.id) != nullptr;
+  if (charts_.size() == limits::charts || !charge(definition.name)) return false;
+  charts_.push_back({definition.name, definition.closed, {}, {}});
+  return true;
+}
+
+bool Catalog::define(const StateDefinition& definition) {
+  if (chart(definition.chart) == nullptr) return false;
+  Schema& schema = charts_[raw(definition.chart)];
+  if (raw(definition.id) != schema.states.size()) return raw(definition.id) < schema.states.size();
+  const StateId parent = definition.state.parent;
+  if (schema.states.size() == limits::states_per_chart || state_count_ == limits::states ||
+      !is_none_or_in(schema, parent) || depth_of(schema, parent) >= limits::nesting || !charge(definition.state.name)) {
+    return false;
+  }
+  schema.states.push_back(definition.state);
+  ++state_count_;
+  return true;
+}
+
+bool Catalog::define(const EdgeDefinition& definition) {
+  if (chart(definition.chart) == nullptr) return false;
+  Schema& schema = charts_[raw(definition.chart)];
+  if (definition.index != schema.edges.size()) return definition.index < schema.edges.size();
+  const EdgeInfo& edge = definition.edge;
+  if (edge_count_ == limits::edges || !is_none_or_in(schema, edge.from) || !is_none_or_in(schema, edge.to) ||
+      raw(edge.trigger) > names_.size() || raw(edge.guard) > names_.size() || raw(edge.site) > sites_.size()) {
+    return false;
+  }
+  schema.edges.push_back(edge);
+  ++edge_count_;
+  return true;
+}
+
+std::string_view Catalog::name(NameId id) const noexcept {
+  return id == NameId::None || raw(id) > names_.size() ? std::string_view() : names_[raw(id) - 1U];
+}
+
+const SiteInfo* Catalog::site(SiteId id) const noexcept {
+  return id == SiteId::None || raw(id) > sites_.size() ? nullptr : &sites_[raw(id) - 1U];
+}
+
+const Schema* Catalog::chart(ChartId id) const noexcept {
+  return raw(id) < charts_.size() ? &charts_[raw(id)] : nullptr;
+}
+
+std::size_t Catalog::memory_bytes() const noexcept {
+  return text_bytes_ + (names_.size() * sizeof(std::string)) + (sites_.size() * sizeof(SiteInfo)) +
+         (charts_.size() * sizeof(Schema)) + (state_count_ * sizeof(StateInfo)) + (edge_count_ * sizeof(EdgeInfo));
+}
+
+std::vector<Definition> Catalog::definitions() const {
+  Extent nothing;
+  return definitions_after(nothing);
+}
+
+std::vector<Definition> Catalog::definitions_after(Extent& known) const {
+  std::vector<Definition> all;
+  for (; known.names < names_.size(); ++known.names) {
+    all.emplace_back(NameDefinition{static_cast<NameId>(known.names + 1), names_[known.names]});
+  }
+  for (; known.sites < sites_.size(); ++known.sites) {
+    all.emplace_back(SiteDefinition{static_cast<SiteId>(known.sites + 1), sites_[known.sites]});
+  }
+  const std::size_t chart_parts = charts_.size() + state_count_ + edge_count_;
+  if (known.chart_parts == chart_parts) return all;
+  known.chart_parts = chart_parts;
+  for (std::size_t i = 0; i < charts_.size(); ++i) {
+    const Schema& schema = charts_[i];
+    const auto id = static_cast<ChartId>(i);
+    if (i == known.charts.size()) {
+      known.charts.emplace_back();
+      all.emplace_back(ChartDefinition{id, schema.name, schema.closed});
+    }
+    for (auto& state = known.charts[i].states; state < schema.states.size(); ++state) {
+      all.emplace_back(StateDefinition{id, static_cast<StateId>(state), schema.states[state]});
+    }
+    for (auto& edge = known.charts[i].edges; edge < schema.edges.size(); ++edge) {
+      all.emplace_back(EdgeDefinition{id, edge, schema.edges[edge]});
+    }
+  }
+  return all;
+}
+
+}  // namespace statelens

@@ -1,0 +1,131 @@
+// Readers ignore bytes past the fields that they know, so that a later version can add fields at the end.
+#include "statelens/model/payload.hpp"
+
+#include "model/codec.hpp"
+#include "statelens/model/limits.hpp"
+
+namespace statelens {
+namespace {
+
+using detail::ByteReader;
+using detail::ByteWriter;
+
+enum TraitBit : unsigned { can_force = 1, can_hold = 2, can_send = 4, sampled = 8, stack = 16 };
+
+void write_identity(ByteWriter& out, const Identity& identity) {
+  const Traits& traits = identity.traits;
+  out.id(identity.chart);
+  out.number((traits.can_force ? can_force : 0U) | (traits.can_hold ? can_hold : 0U) |
+             (traits.can_send ? can_send : 0U) | (traits.sampled ? sampled : 0U) | (traits.stack ? stack : 0U));
+  out.text(identity.name);
+}
+
+Identity read_identity(ByteReader& in) {
+  const auto chart = in.id<ChartId>();
+  const std::uint64_t bits = in.number();
+  const auto has = [bits](TraitBit bit) { return (bits & bit) != 0; };
+  return {chart,
+          {has(can_force), has(can_hold), has(can_send), has(sampled), has(stack)},
+          in.take(in.number(limits::text_bytes))};
+}
+
+template <class Write>
+std::string bytes_of(Write write) {
+  std::string bytes;
+  ByteWriter out(bytes);
+  write(out);
+  return bytes;
+}
+
+template <class Read>
+auto read_if(bool right_kind, const Event& event, Read read) {
+  ByteReader in(event.data);
+  std::optional<decltype(read(in))> data;
+  if (right_kind) data = read(in);
+  if (!in.ok()) data.reset();
+  return data;
+}
+
+}  // namespace
+
+std::string encode(const Identity& identity) {
+  return bytes_of([&](ByteWriter& out) { write_identity(out, identity); });
+}
+
+std::string encode(const GapData& gap) {
+  return bytes_of([&](ByteWriter& out) {
+    out.number(gap.lost);
+    out.number(gap.active.size());
+    for (const StateId state : gap.active) out.id(state);
+    out.flag(gap.moved);
+  });
+}
+
+std::string encode(const SnapshotData& snapshot) {
+  return bytes_of([&](ByteWriter& out) {
+    write_identity(out, snapshot.identity);
+    out.flag(snapshot.alive);
+    out.number(snapshot.missing);
+    out.number(snapshot.active.size());
+    for (const ActiveState& active : snapshot.active) {
+      out.id(active.state);
+      out.id(active.entered);
+      detail::write(out, active.since);
+      out.id(active.trigger);
+      out.flag(active.forced);
+    }
+  });
+}
+
+std::string encode(const ValueData& value) {
+  return bytes_of([&](ByteWriter& out) {
+    out.flag(value.tunable);
+    detail::write(out, value.value);
+  });
+}
+
+std::string encode(const CommandData& command) {
+  return bytes_of([&](ByteWriter& out) {
+    out.id(command.kind);
+    detail::write(out, command.value);
+  });
+}
+
+std::optional<Identity> identity_of(const Event& event) {
+  return read_if(event.kind == EventKind::Create || event.kind == EventKind::Traits, event, read_identity);
+}
+
+std::optional<GapData> gap_of(const Event& event) {
+  return read_if(event.kind == EventKind::Gap, event, [](ByteReader& in) {
+    GapData gap{in.number(), {}};
+    gap.active.resize(static_cast<std::size_t>(in.number(limits::active_states)));
+    for (StateId& state : gap.active) state = in.id<StateId>();
+    gap.moved = in.flag();
+    return gap;
+  });
+}
+
+std::optional<SnapshotData> snapshot_of(const Event& event) {
+  return read_if(event.kind == EventKind::Snapshot, event, [](ByteReader& in) {
+    SnapshotData snapshot{read_identity(in), in.flag(), in.number(), {}};
+    snapshot.active.resize(static_cast<std::size_t>(in.number(limits::active_states)));
+    for (ActiveState& active : snapshot.active) {
+      active = {in.id<StateId>(), in.id<Seq>(), detail::read_moment(in), in.id<NameId>(), in.flag()};
+    }
+    return snapshot;
+  });
+}
+
+std::optional<ValueData> value_of(const Event& event) {
+  return read_if(event.kind == EventKind::Value, event, [](ByteReader& in) {
+    const bool tunable = in.flag();
+    return ValueData{detail::read_value(in), tunable};
+  });
+}
+
+std::optional<CommandData> command_of(const Event& event) {
+  return read_if(event.kind == EventKind::Command, event,
+                 [](ByteReader& in) { return CommandData{in.choice(CommandKind::Edit), detail::read_value(in)}; });
+}
+
+}  // namespace statelens
