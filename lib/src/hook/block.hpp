@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <string_view>
 
 #include "statelens/model/ids.hpp"
 #include "statelens/model/kinds.hpp"
@@ -18,7 +20,7 @@ inline constexpr Stamp stamp_thread_mask = 0x3FF;
 inline constexpr Stamp stamp_unit = stamp_thread_mask + 1;
 
 /// Below these, a record's kind is an EventKind.
-inline constexpr std::uint8_t mark_record = 0x40;        ///< `cause` is the game time, and the data the frame.
+inline constexpr std::uint8_t mark_record = 0x40;  ///< `cause` is the game time, and the data the frame in 8 bytes.
 inline constexpr std::uint8_t definition_record = 0x41;  ///< The data is a Definition.
 
 inline constexpr std::uint8_t record_outcome_mask = 0x07;
@@ -28,6 +30,7 @@ inline constexpr std::uint8_t record_has_data = 0x10;
 
 struct Record {
   Stamp stamp = 0;
+  /// The stamp of its cause, or zero. In a Gap, how much of the region's count of lost events it accounts for.
   Stamp cause = 0;
   MachineId machine = MachineId::None;
   SiteId site = SiteId::None;
@@ -43,6 +46,21 @@ static_assert(sizeof(Record) == 32);
 /// How many records' room an event with `bytes` of data takes.
 constexpr std::size_t records_for(std::size_t bytes) noexcept {
   return bytes == 0 ? 1 : 1 + ((sizeof(std::uint32_t) + bytes + sizeof(Record) - 1) / sizeof(Record));
+}
+
+/// For a record in a block.
+inline std::string_view data_of(const Record& record) noexcept {
+  if ((record.flags & record_has_data) == 0) return {};
+  const auto* bytes = reinterpret_cast<const char*>(&record + 1);
+  std::uint32_t size = 0;
+  std::memcpy(&size, bytes, sizeof(size));
+  return {bytes + sizeof(size), size};
+}
+
+inline std::size_t size_of(const Record& record) noexcept { return records_for(data_of(record).size()); }
+
+constexpr bool has_cause(const Record& record) noexcept {
+  return record.kind < mark_record && record.kind != raw(EventKind::Gap);
 }
 
 inline constexpr std::size_t block_bytes = std::size_t{64} << 10U;
@@ -61,7 +79,7 @@ static_assert(sizeof(Block) == block_bytes);
 
 /// A region is this header, then blocks.
 struct RegionHeader {
-  /// Events that found no room while this region was in use.
+  /// How many events have found no room since the recorder was made.
   std::uint64_t lost;
   std::uint64_t reserved[7];
 };

@@ -16,6 +16,8 @@
 namespace statelens {
 namespace detail {
 
+class Wire;
+
 constexpr std::uint64_t mix(std::uint64_t value) noexcept {
   value = (value ^ (value >> 31U)) * 0x9E3779B97F4A7C15ULL;
   return value ^ (value >> 29U);
@@ -51,13 +53,17 @@ class Name {
     key_ = (detail::hash_text(view) & ~size_mask) | named_bit | (view.size() < max_size ? view.size() : max_size);
   }
 
-  [[nodiscard]] constexpr std::string_view text() const noexcept {
-    return {text_, static_cast<std::size_t>(key_ & max_size)};
-  }
+  [[nodiscard]] constexpr std::string_view text() const noexcept { return text_of(text_, key_); }
   /// Zero for no name. Equal names have equal keys.
   [[nodiscard]] constexpr std::uint64_t key() const noexcept { return key_; }
 
  private:
+  friend class detail::Wire;
+
+  static constexpr std::string_view text_of(const char* text, std::uint64_t key) noexcept {
+    return {text, static_cast<std::size_t>(key & max_size)};
+  }
+
   static constexpr std::uint64_t max_size = 0x3FFF;
   static constexpr std::uint64_t named_bit = 0x4000;
   static constexpr std::uint64_t size_mask = 0x7FFF;

@@ -17,7 +17,6 @@ namespace statelens {
 
 namespace detail {
 struct Slot;
-class Wire;
 }  // namespace detail
 
 /// A state, by the game's enum or number for it, or by name. One that was not declared joins the chart.

@@ -41,6 +41,10 @@ class Tracked : private Probe {
         Probe::operator=(std::forward<Other>(other));
         return *this;
       }
+    } else if (id() == MachineId::None) {
+      value_ = other.value_;
+      Probe::operator=(other);
+      return *this;
     }
     set(other.value_, Site::none());
     return *this;

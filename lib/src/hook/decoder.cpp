@@ -1,0 +1,146 @@
+#include "hook/decoder.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "model/codec.hpp"
+
+namespace statelens::detail {
+namespace {
+
+/// Small enough to stay in the cache on its way to the sinks.
+constexpr std::size_t batch_events = 1024;
+constexpr std::size_t most_late_records = 4096;
+
+}  // namespace
+
+CauseIndex::CauseIndex(std::size_t capacity, Seq last)
+    : ring_(std::bit_floor(capacity)), first_(raw(last) + 1), last_(raw(last)) {}
+
+void CauseIndex::add(Stamp stamp) noexcept {
+  ++last_;
+  if (stamp < highest_) [[unlikely]] {
+    if (late_.size() == most_late_records) late_.erase(late_.begin());
+    late_[stamp] = static_cast<Seq>(last_);
+  }
+  highest_ = std::max(highest_, stamp);
+  if (ring_.size() != 0) ring_[last_ & (ring_.size() - 1)] = highest_;
+}
+
+Seq CauseIndex::find(Stamp stamp) const noexcept {
+  const std::uint64_t held = std::min<std::uint64_t>(last_ + 1 - first_, ring_.size());
+  // A cause is nearly always a few events back, so gallop from the end. `near` entries are known to be >= stamp.
+  std::uint64_t near = 0;
+  std::uint64_t far = 1;
+  for (; far <= held && at(last_ + 1 - far) >= stamp; far *= 2) near = far;
+  for (far = std::min(far, held + 1); far - near > 1;) {
+    const std::uint64_t middle = near + ((far - near) / 2);
+    (at(last_ + 1 - middle) >= stamp ? near : far) = middle;
+  }
+  // At the ring's very edge an equal entry could be a late record's copy of an older stamp.
+  if (near != 0 && near != ring_.size() && at(last_ + 1 - near) == stamp) return static_cast<Seq>(last_ + 1 - near);
+  const auto late = late_.find(stamp);
+  return late == late_.end() ? Seq::None : late->second;
+}
+
+Decoder::Decoder(DrainMark mark, std::size_t cause_capacity)
+    : mark_(std::move(mark)), causes_(cause_capacity, mark_.last_seq), events_(batch_events) {}
+
+void Decoder::advance(Frame frame, GameTime game) noexcept {
+  mark_.now.frame = std::max(mark_.now.frame, frame);
+  mark_.now.game = std::max(mark_.now.game, game);
+  mark_.frames_marked = true;
+}
+
+WallTime Decoder::wall_time(Stamp stamp) const noexcept {
+  const Calibration& clock = mark_.clock;
+  const double offset = static_cast<double>(static_cast<std::int64_t>(stamp - clock.stamp)) * clock.ns_per_stamp;
+  const auto bound = static_cast<double>(latest_ns);
+  const WallTime wall = clock.at + WallTime{static_cast<std::int64_t>(std::clamp(offset, -bound, bound))};
+  return std::max(mark_.now.wall, std::min(wall, latest_));
+}
+
+void Decoder::decode(const Record& record) {
+  if (record.kind >= mark_record) [[unlikely]] {
+    if (record.kind != mark_record) return;
+    mark_.now.wall = wall_time(record.stamp);
+    advance(static_cast<Frame>(ByteReader(data_of(record)).fixed(8)),
+            {static_cast<std::int64_t>(std::min<std::uint64_t>(record.cause, latest_ns))});
+    return;
+  }
+  Event& event = events_[event_count_++];
+  event.kind = static_cast<EventKind>(record.kind);
+  event.cause = Seq::None;
+  if (event.kind == EventKind::Gap) {
+    mark_.lost_reported += record.cause;
+  } else if (record.cause != 0) {
+    event.cause = causes_.find(record.cause);
+  }
+  if (!is_hidden(event.kind)) {
+    mark_.last_seq = static_cast<Seq>(raw(mark_.last_seq) + 1);
+    causes_.add(record.stamp);
+  }
+  const WallTime wall = wall_time(record.stamp);
+  mark_.now.wall = wall;
+  event.seq = mark_.last_seq;
+  event.at = {wall, mark_.now.game, mark_.now.frame};
+  event.machine = record.machine;
+  event.thread = static_cast<ThreadId>(record.stamp & stamp_thread_mask);
+  event.site = record.site;
+  event.state = record.state;
+  event.target = record.target;
+  event.name = record.name;
+  event.guard = record.guard;
+  event.outcome = static_cast<Outcome>(record.flags & record_outcome_mask);
+  event.forced = (record.flags & record_forced) != 0;
+  event.data = data_of(record);
+}
+
+void Decoder::flush(Sink& sink) {
+  ++mark_.batch;
+  const std::span<const Event> events(events_.data(), std::exchange(event_count_, 0));
+  sink.consume({std::exchange(definitions_, {}), events, mark_.now, mark_.frames_marked});
+}
+
+void Decoder::run(std::span<const Backlog> backlogs, Stamp horizon, WallTime latest,
+                  std::span<const Definition> definitions, Sink& sink) {
+  latest_ = latest;
+  definitions_ = definitions;
+  if (mark_.positions.size() < backlogs.size()) mark_.positions.resize(backlogs.size());
+  heads_.clear();
+  for (std::size_t thread = 0; thread < backlogs.size(); ++thread) {
+    if (backlogs[thread].empty()) continue;
+    const std::span<const Record> first = backlogs[thread].front();
+    heads_.push_back({first.data(), first.data() + first.size(), thread, 0});
+  }
+  const auto later = [](const Head& a, const Head& b) { return a.record->stamp > b.record->stamp; };
+  std::make_heap(heads_.begin(), heads_.end(), later);
+
+  while (!heads_.empty() && heads_.front().record->stamp <= horizon) {
+    std::pop_heap(heads_.begin(), heads_.end(), later);
+    Head& head = heads_.back();
+    const Stamp until = heads_.size() == 1 ? horizon : std::min(horizon, heads_.front().record->stamp);
+    do {
+      decode(*head.record);
+      const std::size_t size = size_of(*head.record);
+      head.record += size;
+      mark_.positions[head.thread] += size;
+      if (event_count_ == batch_events) flush(sink);
+    } while (head.record != head.end && head.record->stamp <= until);
+
+    if (head.record == head.end) {
+      if (++head.run == backlogs[head.thread].size()) {
+        heads_.pop_back();
+        continue;
+      }
+      const std::span<const Record> next = backlogs[head.thread][head.run];
+      head.record = next.data();
+      head.end = next.data() + next.size();
+    }
+    std::push_heap(heads_.begin(), heads_.end(), later);
+  }
+  if (horizon != UINT64_MAX) mark_.now.wall = wall_time(horizon);
+  flush(sink);
+}
+
+}  // namespace statelens::detail

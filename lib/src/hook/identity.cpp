@@ -1,0 +1,301 @@
+// How a probe becomes a machine, hands that on when it is moved or copied, and ends it.
+#include "hook/wire.hpp"
+#include "statelens/model/payload.hpp"
+
+namespace statelens {
+namespace detail {
+namespace {
+
+/// Hashes a description, field by field.
+class Digest {
+ public:
+  Digest& add(std::uint64_t number) noexcept {
+    value_ = mix(value_ + number + 1);
+    return *this;
+  }
+  Digest& add(std::int64_t number) noexcept { return add(static_cast<std::uint64_t>(number)); }
+  Digest& add(std::string_view text) noexcept { return add(hash_text(text)); }
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  Digest& add(Enum value) noexcept {
+    return add(std::uint64_t{raw(value)});
+  }
+  Digest& flag(bool value) noexcept { return add(std::uint64_t{value}); }
+  [[nodiscard]] std::uint64_t value() const noexcept { return value_; }
+
+ private:
+  std::uint64_t value_ = 0;
+};
+
+ChartHandle chart_of(Registry& registry, const ChartSpec& spec) {
+  Digest digest;
+  digest.add(spec.name).flag(spec.closed);
+  for (const StateSpec& state : spec.states) {
+    digest.add(state.name)
+        .add(state.parent)
+        .add(state.kind)
+        .flag(state.initial)
+        .flag(state.resting)
+        .add(state.limit.ns);
+  }
+  for (const EdgeSpec& edge : spec.edges) {
+    digest.add(edge.from).add(edge.to).add(edge.kind).add(edge.trigger.key()).add(edge.guard.key()).add(edge.after.ns);
+  }
+  for (const std::int64_t number : spec.numbers) digest.add(number);
+  return registry.define_chart(digest.value(), spec);
+}
+
+/// A flat chart, of `states` that `entry_of` turns into names and numbers.
+template <class States, class EntryOf>
+ChartHandle flat_chart(Registry& registry, std::string_view kind, const States& states, EntryOf entry_of) {
+  Digest digest;
+  digest.add(kind);
+  std::size_t place = 0;
+  for (const auto& state : states) {
+    const EnumEntry entry = entry_of(state, place++);
+    digest.add(entry.name).add(entry.value);
+  }
+  if (const auto known = registry.find_chart(digest.value())) return *known;
+  std::vector<StateSpec> specs;
+  std::vector<std::int64_t> numbers;
+  for (const auto& state : states) {
+    const EnumEntry entry = entry_of(state, specs.size());
+    specs.push_back({.name = entry.name});
+    numbers.push_back(entry.value);
+  }
+  return registry.define_chart(digest.value(), {.name = kind, .states = specs, .numbers = numbers});
+}
+
+ChartHandle chart_of(Registry& registry, const EnumStates& states) {
+  return flat_chart(registry, states.kind, states.entries, [](const EnumEntry& entry, std::size_t) { return entry; });
+}
+
+/// `Guard` for `Guard 12`, `Guard_12` and `Guard #12`.
+std::string_view without_number(std::string_view name) {
+  const std::size_t last_other = name.find_last_not_of("0123456789");
+  if (last_other == std::string_view::npos || last_other + 1 == name.size()) return name;
+  const std::size_t last = name.find_last_not_of(" _-#.", last_other);
+  return last == std::string_view::npos ? name : name.substr(0, last + 1);
+}
+
+Slot& make_slot(Probe& probe, Recorder& recorder, const ChartHandle& chart, std::string_view name,
+                const Driver* driver) {
+  Slot& slot = recorder.slots().make();
+  slot.recorder = &recorder;
+  slot.keep_alive = recorder.shared_from_this();
+  slot.chart = chart.id;
+  slot.dense_states = chart.dense_states;
+  slot.chart_key = chart.name_key;
+  slot.name = clipped(name, limits::text_bytes);
+  slot.name_key = name.empty() ? chart.name_key : Name(slot.name).key();
+  slot.driver = driver;
+  slot.anchor.store(&probe, std::memory_order_release);
+  if (driver != nullptr && driver->sample != nullptr) recorder.slots().poll(slot);
+  return slot;
+}
+
+Slot& make_slot_like(Probe& probe, const Slot& model) {
+  return make_slot(probe, *model.recorder, {model.chart, model.dense_states, model.chart_key}, model.name,
+                   model.driver);
+}
+
+void begin_machine(Slot& slot, Site site) {
+  slot.created_at = slot.recorder->registry().site(site);
+  slot.recorder->slots().admit(slot);
+  const Record record{.cause = raw(Wire::cause()), .site = slot.created_at, .kind = raw(EventKind::Create)};
+  emit_with_care(slot, record, encode(Identity{slot.chart, traits_of(slot), slot.name}));
+}
+
+/// A sampled machine begins when its first sample says that there is one.
+Slot* start(Probe& probe, const ChartHandle& chart, std::string_view name, const Driver* driver, Site site) {
+  Slot& slot = make_slot(probe, Recorder::chosen(), chart, name, driver);
+  if (driver == nullptr || driver->sample == nullptr) begin_machine(slot, site);
+  return &slot;
+}
+
+void end_machine(Slot& slot) noexcept {
+  slot.set(attention_held, false);
+  slot.set(attention_forcing, false);
+  while (slot.active.top() != StateId::None)
+    Wire::move(slot, EventKind::Exit, slot.active.top(), Wire::cause(), Site::none());
+  emit_with_care(slot, {.cause = raw(Wire::cause()), .kind = raw(EventKind::Destroy)});
+  slot.anchor.store(nullptr, std::memory_order_release);
+}
+
+/// Ends the probe's machine, unless it has none or a fresh copy takes it over.
+void leave(Probe& probe, Slot& slot) noexcept {
+  bool ends = false;
+  {
+    const std::scoped_lock lock(slot.lock);
+    if (slot.anchor.load(std::memory_order_relaxed) == &probe) {
+      Probe* const heir = std::exchange(slot.heir, nullptr);
+      ends = heir == nullptr || slot.heir_state != slot.active.top() || slot.heir_frame != slot.recorder->frame();
+      if (!ends) slot.anchor.store(heir, std::memory_order_release);
+    } else if (slot.heir == &probe) {
+      slot.heir = nullptr;
+    }
+  }
+  if (ends) end_machine(slot);
+  Slots::release(slot);
+}
+
+void follow_move(Slot& slot, const Probe& from, Probe& to) noexcept {
+  const std::scoped_lock lock(slot.lock);
+  if (slot.anchor.load(std::memory_order_relaxed) == &from) slot.anchor.store(&to, std::memory_order_release);
+  if (slot.heir == &from) slot.heir = &to;
+}
+
+void enter_with_ancestors(Slot& slot, StateId state) {
+  const auto facts = slot.recorder->registry().facts(slot.chart, state);
+  if (!facts) return;
+  enter_with_ancestors(slot, facts->parent);
+  Wire::move(slot, EventKind::Enter, state, Wire::cause(), Site::none());
+}
+
+void set_handler(Probe& probe, Handler Slot::* handler, Owner owner, Callback* callback) {
+  Handler made{std::shared_ptr<Callback>(callback), place_of(owner.address, owner, probe)};
+  Slot* const slot = Wire::slot(probe);
+  if (slot == nullptr) return;
+  {
+    const std::scoped_lock lock(slot->lock);
+    std::swap(slot->*handler, made);
+  }
+  emit_traits(*slot);
+}
+
+}  // namespace
+
+Place place_of(const void* address, Owner owner, const Probe& probe) noexcept {
+  const auto here = reinterpret_cast<std::uintptr_t>(&probe);
+  const bool beside_probe = here - reinterpret_cast<std::uintptr_t>(owner.address) < owner.size;
+  return {reinterpret_cast<std::uintptr_t>(address) - (beside_probe ? here : 0), beside_probe};
+}
+
+Traits traits_of(const Slot& slot) noexcept {
+  const Driver driver = slot.driver != nullptr ? *slot.driver : Driver{};
+  const bool can_force = slot.on_force.callback || (driver.force != nullptr && !slot.lost_force_callback);
+  const bool sampled = driver.sample != nullptr;
+  return {can_force, can_force && !sampled, slot.on_send.callback || driver.send != nullptr, sampled, slot.stack};
+}
+
+std::string name_of(const Slot& slot) {
+  return slot.name.empty() ? slot.recorder->registry().chart_name(slot.chart) : slot.name;
+}
+
+Slot* Wire::wake(Probe& probe) noexcept {
+  if (probe.slot_ == nullptr) return nullptr;
+  Slot& original = *probe.slot_;
+  bool had_force_callback = false;
+  {
+    const std::scoped_lock lock(original.lock);
+    if (original.anchor.load(std::memory_order_relaxed) == &probe) return &original;
+    if (original.heir == &probe) original.heir = nullptr;
+    had_force_callback = original.on_force.callback || original.lost_force_callback;
+  }
+  // Callbacks and tunables stay behind: nothing says that the original's owner was copied along with its probe.
+  Slot& slot = make_slot_like(probe, original);
+  slot.lost_force_callback = had_force_callback;
+  probe.slot_ = &slot;
+  Slots::release(original);
+  begin_machine(slot, Site::none());
+  enter_with_ancestors(slot, probe.copied_state_);
+  return &slot;
+}
+
+}  // namespace detail
+
+using detail::Recorder;
+using detail::Slot;
+using detail::Wire;
+
+Probe::Probe(std::string_view name, std::initializer_list<std::string_view> states, Site site)
+    : slot_(detail::start(
+          *this,
+          detail::flat_chart(Recorder::chosen().registry(), detail::without_number(name), states,
+                             [](std::string_view state, std::size_t place) { return EnumEntry(place, state); }),
+          name, nullptr, site)) {}
+
+Probe::Probe(std::string_view name, const EnumStates& states, Site site) : Probe(name, states, nullptr, site) {}
+
+Probe::Probe(std::string_view name, const ChartSpec& chart, const detail::Driver* driver, Site site)
+    : slot_(detail::start(*this, detail::chart_of(Recorder::chosen().registry(), chart), name, driver, site)) {}
+
+Probe::Probe(std::string_view name, const EnumStates& states, const detail::Driver* driver, Site site)
+    : slot_(detail::start(*this, detail::chart_of(Recorder::chosen().registry(), states), name, driver, site)) {}
+
+Probe::Probe(const Probe& other) noexcept : slot_(other.slot_), copied_state_(other.copied_state_) {
+  if (slot_ == nullptr) return;
+  slot_->references.fetch_add(1, std::memory_order_relaxed);
+  if (Wire::owned(other) == nullptr) return;
+  const std::scoped_lock lock(slot_->lock);
+  slot_->heir = this;
+  slot_->heir_state = copied_state_ = slot_->active.top();
+  slot_->heir_frame = slot_->recorder->frame();
+}
+
+Probe::Probe(Probe&& other) noexcept : slot_(std::exchange(other.slot_, nullptr)), copied_state_(other.copied_state_) {
+  if (slot_ != nullptr) detail::follow_move(*slot_, other, *this);
+}
+
+Probe& Probe::operator=(const Probe& other) noexcept {
+  if (this == &other) return *this;
+  Slot* const slot = Wire::owned(*this);
+  if (slot == nullptr) return *this = Probe(other);
+  const Slot* const source = Wire::owned(other);
+  const StateId state = source != nullptr ? source->active.top() : other.copied_state_;
+  if (other.slot_ == nullptr) return *this;
+  if (const auto facts = other.slot_->recorder->registry().facts(other.slot_->chart, state)) {
+    if (Wire::state(*slot, facts->name) != slot->active.top()) transition(facts->name, Site::none());
+  }
+  return *this;
+}
+
+Probe& Probe::operator=(Probe&& other) noexcept {
+  if (this == &other) return *this;
+  if (!other.replaces(*this)) return *this = std::as_const(other);
+  if (slot_ != nullptr) detail::leave(*this, *slot_);
+  slot_ = std::exchange(other.slot_, nullptr);
+  copied_state_ = other.copied_state_;
+  if (slot_ != nullptr) detail::follow_move(*slot_, other, *this);
+  return *this;
+}
+
+Probe::~Probe() {
+  if (slot_ != nullptr) detail::leave(*this, *slot_);
+}
+
+bool Probe::replaces(const Probe& target) const noexcept {
+  return Wire::owned(*this) != nullptr || Wire::owned(target) == nullptr;
+}
+
+MachineId Probe::id() const noexcept {
+  const Slot* const slot = Wire::owned(*this);
+  return slot != nullptr ? slot->id : MachineId::None;
+}
+
+void Probe::retire() noexcept {
+  if (id() == MachineId::None) return;
+  Slot& ended = *slot_;
+  Slot& next = detail::make_slot_like(*this, ended);
+  next.on_force = ended.on_force;
+  next.on_send = ended.on_send;
+  next.readings.tunables = ended.readings.tunables;
+  detail::end_machine(ended);
+  slot_ = &next;
+  detail::Slots::release(ended);
+}
+
+void Probe::reincarnate(Site site) noexcept {
+  retire();
+  if (Slot* const slot = Wire::owned(*this)) detail::begin_machine(*slot, site);
+}
+
+void Probe::set_force(detail::Owner owner, detail::Callback* callback) {
+  detail::set_handler(*this, &Slot::on_force, owner, callback);
+}
+
+void Probe::set_send(detail::Owner owner, detail::Callback* callback) {
+  detail::set_handler(*this, &Slot::on_send, owner, callback);
+}
+
+}  // namespace statelens

@@ -1,0 +1,15 @@
+// A machine's tunables, as the safe point reads and writes them.
+#pragma once
+
+#include "hook/slot.hpp"
+#include "statelens/model/value.hpp"
+
+namespace statelens::detail {
+
+/// Records those that have changed.
+void sample_tunables(Slot& slot, const Probe& probe) noexcept;
+
+/// Null, or why the tunable cannot take `value`.
+[[nodiscard]] const char* write_tunable(const Tunable& tunable, const Probe& probe, const Value& value);
+
+}  // namespace statelens::detail

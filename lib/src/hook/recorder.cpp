@@ -1,0 +1,113 @@
+#include "hook/recorder.hpp"
+
+#include <algorithm>
+
+#include "platform/clock.hpp"
+
+namespace statelens::detail {
+namespace {
+
+constexpr std::size_t most_warnings = 16;
+
+constinit thread_local Recorder* chosen_recorder = nullptr;
+
+std::size_t cause_capacity(std::size_t bytes) { return std::max<std::size_t>(bytes / 8 / sizeof(Stamp), 4096); }
+
+std::size_t buffer_bytes(std::size_t bytes) { return bytes - (bytes / 8); }
+
+/// Both clocks at one instant: the tightest of a few tries, in case the thread is descheduled between them.
+Calibration read_clocks(std::int64_t start_ns) {
+  Calibration best;
+  Stamp tightest = UINT64_MAX;
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    const Stamp before = stamp_now();
+    const std::int64_t ns = platform::steady_ns();
+    const Stamp spread = stamp_now() - before;
+    if (spread <= tightest) best = {before + (spread / 2), {ns - start_ns}, 0};
+    tightest = std::min(tightest, spread);
+  }
+  return best;
+}
+
+}  // namespace
+
+Recorder::Recorder(std::size_t bytes)
+    : streams_(std::make_shared<Streams>(buffer_bytes(bytes))), bytes_(bytes), decoder_({}, cause_capacity(bytes)) {
+  platform::start_clock();
+  start_ns_ = platform::steady_ns();
+  older_ = newer_ = read_clocks(start_ns_);
+}
+
+const std::shared_ptr<Recorder>& Recorder::fallback() {
+  static const auto* const recorder = new std::shared_ptr<Recorder>(std::make_shared<Recorder>(default_bytes));
+  return *recorder;
+}
+
+Recorder& Recorder::chosen() { return chosen_recorder != nullptr ? *chosen_recorder : *fallback(); }
+
+Recorder* Recorder::choose(Recorder* recorder) noexcept { return std::exchange(chosen_recorder, recorder); }
+
+void Recorder::warn(std::string message) {
+  const std::scoped_lock lock(warnings_mutex_);
+  if (std::find(warnings_.begin(), warnings_.end(), message) != warnings_.end()) return;
+  if (warnings_.size() == most_warnings) warnings_.erase(warnings_.begin());
+  warnings_.push_back(std::move(message));
+}
+
+std::vector<std::string> Recorder::warnings() {
+  const std::scoped_lock lock(warnings_mutex_);
+  return warnings_;
+}
+
+bool Recorder::mark(Frame frame, GameTime game) {
+  frame_.store(frame, std::memory_order_relaxed);
+  const auto bytes = std::bit_cast<std::array<char, sizeof(frame)>>(frame);
+  const Record record{.cause = static_cast<std::uint64_t>(game.ns), .kind = mark_record};
+  if (streams_->write(record, {bytes.data(), bytes.size()}, streams_->horizon()) != 0) return true;
+  unwritten_mark_ = {frame, game};
+  return false;
+}
+
+WallTime Recorder::calibrate() {
+  Calibration now = read_clocks(start_ns_);
+  Calibration& clock = decoder_.mark().clock;
+  now.ns_per_stamp = now.stamp > older_.stamp
+                         ? static_cast<double>((now.at - older_.at).ns) / static_cast<double>(now.stamp - older_.stamp)
+                         : clock.ns_per_stamp;
+  if (now.at - newer_.at > WallTime::from_seconds(1)) older_ = std::exchange(newer_, now);
+  clock = now;
+  return now.at;
+}
+
+void Recorder::pump(Sink& sink) {
+  // In this order: whatever leads up to a record at or below the horizon is then in the backlogs or the definitions.
+  const Stamp horizon = streams_->horizon();
+  const WallTime now = calibrate();
+  const std::vector<Backlog>& backlogs = streams_->collect(decoder_.mark().positions);
+  decoder_.run(backlogs, horizon, now, registry_.take_definitions(), sink);
+  streams_->recycle(decoder_.mark());
+}
+
+void Recorder::drain(Sink& sink) {
+  pump(sink);
+  if (losses_.report(*this)) pump(sink);
+  if (const auto mark = std::exchange(unwritten_mark_, std::nullopt)) {
+    decoder_.advance(mark->frame, mark->game);
+    pump(sink);
+  }
+}
+
+void Recorder::use_region(std::span<std::byte> region, Sink& sink) {
+  auto pool = region.empty() ? std::make_unique<Pool>(buffer_bytes(bytes_)) : std::make_unique<Pool>(region);
+  losses_.mirror_to(pool->header());
+  const std::unique_ptr<Pool> old = streams_->replace_pool(std::move(pool));
+  drain(sink);
+}
+
+void Recorder::set_bytes(std::size_t bytes, Sink& sink) {
+  bytes_ = bytes;
+  if (!streams_->durable()) use_region({}, sink);
+  decoder_ = Decoder(decoder_.mark(), cause_capacity(bytes));
+}
+
+}  // namespace statelens::detail

@@ -1,0 +1,82 @@
+// Everything between the hooks and the drain's sink.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "hook/breakpoints.hpp"
+#include "hook/decoder.hpp"
+#include "hook/losses.hpp"
+#include "hook/registry.hpp"
+#include "hook/slots.hpp"
+#include "hook/streams.hpp"
+
+namespace statelens::detail {
+
+/// Shared by its Live and by each of its machines, so either may go first.
+class Recorder : public std::enable_shared_from_this<Recorder> {
+ public:
+  static constexpr std::size_t default_bytes = std::size_t{32} << 20U;
+
+  /// `bytes` is for the buffers and the index of causes together.
+  explicit Recorder(std::size_t bytes);
+
+  /// Never destroyed.
+  [[nodiscard]] static const std::shared_ptr<Recorder>& fallback();
+  /// Where this thread's new machines go. `choose` returns the choice before; null is the fallback.
+  [[nodiscard]] static Recorder& chosen();
+  static Recorder* choose(Recorder* recorder) noexcept;
+
+  [[nodiscard]] Registry& registry() noexcept { return registry_; }
+  [[nodiscard]] Streams& streams() noexcept { return *streams_; }
+  [[nodiscard]] Slots& slots() noexcept { return slots_; }
+  [[nodiscard]] Losses& losses() noexcept { return losses_; }
+  [[nodiscard]] FirstHit& first_hit() noexcept { return first_hit_; }
+  [[nodiscard]] Frame frame() const noexcept { return frame_.load(std::memory_order_relaxed); }
+
+  /// A sentence for the panel. Repeats are dropped. Any thread.
+  void warn(std::string message);
+  [[nodiscard]] std::vector<std::string> warnings();
+
+  // The rest is for one thread at a time.
+
+  /// What was recorded before the call has the old frame and time. False if the mark found no room, and takes
+  /// effect at the end of the next drain instead.
+  bool mark(Frame frame, GameTime game);
+  void drain(Sink& sink);
+  [[nodiscard]] Decoder& decoder() noexcept { return decoder_; }
+
+  /// These drain too. An empty region means memory of the recorder's own.
+  void use_region(std::span<std::byte> region, Sink& sink);
+  void set_bytes(std::size_t bytes, Sink& sink);
+
+ private:
+  struct Mark {
+    Frame frame;
+    GameTime game;
+  };
+
+  void pump(Sink& sink);
+  WallTime calibrate();
+
+  std::shared_ptr<Streams> streams_;
+  Registry registry_{*this};
+  Slots slots_;
+  Losses losses_;
+  FirstHit first_hit_;
+  std::atomic<Frame> frame_{};
+  std::mutex warnings_mutex_;
+  std::vector<std::string> warnings_;
+
+  std::size_t bytes_;
+  Decoder decoder_;
+  std::optional<Mark> unwritten_mark_;
+  std::int64_t start_ns_ = 0;
+  /// Readings of both clocks, against which the rate is measured: the first is at least a second old, if any is.
+  Calibration older_;
+  Calibration newer_;
+};
+
+}  // namespace statelens::detail

@@ -1,0 +1,81 @@
+// Gives names, source lines, charts and states their ids. A look-up takes no lock; a first sight does.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "hook/block.hpp"
+#include "hook/key_table.hpp"
+#include "statelens/hook/chart_spec.hpp"
+#include "statelens/model/catalog.hpp"
+
+namespace statelens::detail {
+
+class Recorder;
+
+struct ChartHandle {
+  ChartId id = ChartId::None;
+  /// The game's numbers below this are the states' ids.
+  std::uint16_t dense_states = 0;
+  std::uint64_t name_key = 0;
+};
+
+class Registry {
+ public:
+  explicit Registry(Recorder& recorder);
+
+  [[nodiscard]] NameId name(Name name) noexcept {
+    const auto id = names_.find(name.key());
+    return id ? *id : define(name);
+  }
+  [[nodiscard]] SiteId site(Site site) noexcept {
+    const auto id = sites_.find(site.key());
+    return id ? *id : define(site);
+  }
+  /// These define a state that they do not know. None once the limit is reached.
+  [[nodiscard]] StateId state(ChartId chart, std::int64_t number) noexcept;
+  [[nodiscard]] StateId state(ChartId chart, std::string_view name, std::uint64_t name_key) noexcept;
+
+  [[nodiscard]] std::optional<NameId> find_name(std::uint64_t key) const noexcept { return names_.find(key); }
+  [[nodiscard]] std::optional<StateId> find_state(ChartId chart, std::uint64_t name_key) const noexcept;
+
+  /// `key` is a hash of the description, so that a known chart need not be described again.
+  [[nodiscard]] std::optional<ChartHandle> find_chart(std::uint64_t key);
+  [[nodiscard]] ChartHandle define_chart(std::uint64_t key, const ChartSpec& spec);
+
+  struct StateFacts {
+    std::string name;
+    std::int64_t number = 0;
+    StateId parent = StateId::None;
+    StateKind kind = StateKind::Basic;
+  };
+  [[nodiscard]] std::optional<StateFacts> facts(ChartId chart, StateId state);
+  [[nodiscard]] std::string chart_name(ChartId chart);
+
+  /// What has been defined since the last call.
+  [[nodiscard]] std::vector<Definition> take_definitions();
+
+ private:
+  NameId define(Name name) noexcept;
+  SiteId define(Site site) noexcept;
+  StateId add_state(ChartId chart, const StateSpec& state, std::optional<std::int64_t> number);
+  void add_edges(ChartId chart, const ChartSpec& spec);
+  bool publish(const Definition& definition);
+
+  KeyTable<NameId, 17> names_;
+  KeyTable<SiteId, 17> sites_;
+  KeyTable<StateId, 19> states_;
+
+  Recorder* recorder_;
+  std::recursive_mutex mutex_;
+  Catalog catalog_;
+  Catalog::Extent taken_;
+  std::unordered_map<std::uint64_t, ChartHandle> charts_;
+  std::vector<std::vector<std::int64_t>> numbers_;
+  Stamp last_stamp_ = 0;
+};
+
+}  // namespace statelens::detail

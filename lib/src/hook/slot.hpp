@@ -1,0 +1,172 @@
+// All that the recorder keeps about one machine, so that the machine itself is one pointer.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "hook/active_list.hpp"
+#include "hook/block.hpp"
+#include "statelens/hook/probe.hpp"
+
+namespace statelens::detail {
+
+class Recorder;
+struct Watch;
+using Watches = std::vector<std::shared_ptr<Watch>>;
+
+/// For sections of a few instructions that two threads seldom want at once.
+class SpinLock {
+ public:
+  void lock() noexcept {
+    while (taken_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+  }
+  void unlock() noexcept { taken_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> taken_{false};
+};
+
+/// Reasons why a hook cannot simply write its record.
+enum Attention : std::uint8_t {
+  /// Recording is switched off, and events are only counted.
+  attention_off = 1,
+  /// An event was lost. So are all that follow, until the drain has written a Gap with the states as they are then.
+  attention_dropping = 2,
+  /// A force is running, and has not yet been followed by anything else.
+  attention_forcing = 4,
+  attention_watched = 8,
+  attention_held = 16,
+  /// The probe stands for no machine at the moment.
+  attention_vacant = 32,
+  attention_overridden = 64,
+};
+
+/// An address that follows the probe if it is in the same object.
+struct Place {
+  std::uintptr_t address = 0;
+  bool beside_probe = false;
+
+  [[nodiscard]] void* resolve(const Probe& probe) const noexcept {
+    return reinterpret_cast<void*>(address + (beside_probe ? reinterpret_cast<std::uintptr_t>(&probe) : 0));
+  }
+};
+
+struct Handler {
+  std::shared_ptr<Callback> callback;
+  Place owner;
+};
+
+struct GuardResult {
+  NameId guard = NameId::None;
+  bool result = false;
+};
+
+struct WatchedValue {
+  NameId name = NameId::None;
+  bool recorded = false;
+  /// The event's data.
+  std::string bytes;
+};
+
+struct Tunable {
+  NameId name = NameId::None;
+  SiteId site = SiteId::None;
+  Look look = Look::Plain;
+  Place place;
+  const VariableAccess* access = nullptr;
+};
+
+/// The last results of a machine's guards and values. Only the thread that drives the machine uses it.
+struct Readings {
+  std::array<GuardResult, 8> first_guards{};
+  std::vector<GuardResult> more_guards;
+  std::vector<WatchedValue> values;
+  std::vector<Tunable> tunables;
+  std::string scratch;
+};
+
+/// What the drain has yet to tell of a machine.
+struct Unreported {
+  std::uint64_t events = 0;
+  /// This machine's share of the recorder's count of lost events.
+  std::uint64_t counted = 0;
+  /// An Enter or an Exit is among `events`.
+  bool moved = false;
+  bool create = false;
+  bool traits = false;
+  bool destroy = false;
+
+  [[nodiscard]] bool any() const noexcept { return events != 0 || counted != 0 || create || traits || destroy; }
+};
+
+struct alignas(64) Slot {
+  [[nodiscard]] bool has(unsigned reasons) const noexcept {
+    return (attention.load(std::memory_order_acquire) & reasons) != 0;
+  }
+  void set(Attention reason, bool on) noexcept {
+    if (on) {
+      attention.fetch_or(reason, std::memory_order_release);
+    } else {
+      attention.fetch_and(static_cast<std::uint8_t>(~reason), std::memory_order_release);
+    }
+  }
+
+  // One cache line serves an ordinary event.
+
+  /// The probe that is this machine. Copies point here too. Null once the machine has ended.
+  std::atomic<Probe*> anchor{nullptr};
+  Recorder* recorder = nullptr;
+  Stamp last_stamp = 0;
+  /// The Taken trigger whose Exits and Enter have yet to be reported.
+  Cause pending = Cause::None;
+  MachineId id = MachineId::None;
+  std::uint16_t dense_states = 0;
+  std::atomic<std::uint8_t> attention{0};
+  bool stack = false;
+  ActiveList active;
+
+  ChartId chart = ChartId::None;
+  SiteId created_at = SiteId::None;
+  std::uint64_t chart_key = 0;
+  /// Empty for the chart's.
+  std::string name;
+  const Driver* driver = nullptr;
+  Handler on_force;
+  Handler on_send;
+  /// The original had a force callback that this copy of it cannot use.
+  bool lost_force_callback = false;
+  /// The running force has entered a state.
+  bool force_arrived = false;
+  Readings readings;
+
+  /// Guards what follows; and, while the machine is dropping, `last_stamp`, `active` and the handlers.
+  SpinLock lock;
+  Unreported unreported;
+  StateId held = StateId::None;
+  bool hold_broken = false;
+  std::vector<GuardResult> overrides;
+  std::shared_ptr<const Watches> watches;
+  std::uint64_t name_key = 0;
+  /// The states left by the transition that is under way, for breakpoints on edges.
+  ActiveList exited;
+  bool entering = false;
+  /// The latest copy, and the state and frame in which it was made.
+  Probe* heir = nullptr;
+  StateId heir_state = StateId::None;
+  Frame heir_frame{};
+
+  /// The probes that point here. With the last goes the share in the recorder.
+  std::atomic<std::uint32_t> references{0};
+  std::shared_ptr<Recorder> keep_alive;
+  std::uint32_t index = 0;
+  std::uint32_t polled_index = UINT32_MAX;
+};
+
+[[nodiscard]] Place place_of(const void* address, Owner owner, const Probe& probe) noexcept;
+[[nodiscard]] Traits traits_of(const Slot& slot) noexcept;
+[[nodiscard]] std::string name_of(const Slot& slot);
+
+}  // namespace statelens::detail

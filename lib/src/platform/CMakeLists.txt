@@ -1,0 +1,7 @@
+if(WIN32)
+  set(half win32)
+else()
+  set(half posix)
+endif()
+statelens_part(platform SOURCES clock.cpp process_${half}.cpp)
+statelens_add_folders(files)

@@ -1,0 +1,22 @@
+// What the hook needs of the operating system.
+#pragma once
+
+#include <cstddef>
+
+namespace statelens::platform {
+
+/// Has every running thread pass a memory barrier, so that their side of a handshake can do without one.
+void fence_all_threads() noexcept;
+
+/// Stops in a native debugger. Does nothing unless one is attached.
+void break_if_debugged() noexcept;
+
+/// Zeroed pages that cost nothing until they are touched. Null if there are none.
+[[nodiscard]] void* reserve_pages(std::size_t bytes) noexcept;
+void release_pages(void* pages, std::size_t bytes) noexcept;
+
+/// Calls `function(argument)` when this thread ends, after its `thread_local` objects have gone where the system
+/// allows. It is not called for the thread that exits the process. One function serves all calls.
+void at_thread_exit(void (*function)(void*), void* argument) noexcept;
+
+}  // namespace statelens::platform

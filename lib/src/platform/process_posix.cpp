@@ -1,0 +1,51 @@
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <fstream>
+#include <string>
+#include <thread>
+
+#include "platform/process.hpp"
+
+#if defined(__linux__)
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#endif
+
+namespace statelens::platform {
+
+void fence_all_threads() noexcept {
+#if defined(__linux__)
+  static const bool registered = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+  if (registered && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0) return;
+#endif
+  // No processor keeps a store to itself for this long.
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+}
+
+void break_if_debugged() noexcept {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (word != "TracerPid:") continue;
+    if (status >> word && word != "0") static_cast<void>(std::raise(SIGTRAP));
+    return;
+  }
+}
+
+void* reserve_pages(std::size_t bytes) noexcept {
+  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return pages == MAP_FAILED ? nullptr : pages;
+}
+
+void release_pages(void* pages, std::size_t bytes) noexcept { munmap(pages, bytes); }
+
+void at_thread_exit(void (*function)(void*), void* argument) noexcept {
+  static pthread_key_t key;
+  static const bool made = pthread_key_create(&key, function) == 0;
+  if (made) pthread_setspecific(key, argument);
+}
+
+}  // namespace statelens::platform
