@@ -15,7 +15,8 @@ class Replay {
  public:
   enum class From : std::uint8_t {
     Start,
-    /// Only the current states, values and guards, then what follows. Earlier events are not counted as lost.
+    /// Only the current states, guards and values (as isolated events), then what follows.
+    /// Earlier events are not counted as lost.
     Now,
   };
 

@@ -1,0 +1,118 @@
+// A sweep moves through the pages from the oldest, and evicts all but the latest few events of each lane. What it
+// leaves behind may take half of the store. Past that, destroyed machines go, and then every lane's share is halved.
+#include "timeline/history.hpp"
+#include "timeline/states.hpp"
+
+namespace statelens::detail {
+namespace {
+
+/// A Trigger, an Exit and an Enter.
+constexpr std::size_t least_kept = 3;
+constexpr std::size_t bytes_per_event = 48;
+constexpr std::size_t lanes_per_machine = 4;
+
+}  // namespace
+
+void History::remove(MachineRecord& machine) {
+  for (Observer* observer : observers) observer->forget(machine.info);
+  lane_bytes_ -= heap_bytes(machine.named);
+  roster.remove(machine);
+}
+
+void History::discard(MachineRecord* machine, const Entry& entry) {
+  store.kill(entry);
+  if (is_hidden(entry.kind())) return;
+  ++totals.evicted;
+  if (machine != nullptr) ++machine->info.evicted;
+  if (entry.kind() == EventKind::Gap && entry->isolated == 0) lost_in_evicted_gaps += gap_of(entry.event())->lost;
+}
+
+void History::evict_first(MachineRecord& machine, Lane& lane, const Entry& entry) {
+  if (&lane == &machine.changes) {
+    if (lane[0].move() != Move::None) {
+      counting(machine.base, lane_bytes_,
+               [&] { follow(machine.base, entry.event(), entry.via(), machine.info.traits.stack, uncounted); });
+    }
+    machine.base_row = entry.row();
+    if (entry.kind() == EventKind::Snapshot) machine.snapshots.pop(lane_bytes_);
+  }
+  lane.pop(lane_bytes_);
+  // A Gap is counted once, when it goes, so it does not stay as an orphan.
+  if (entry->pins != 0 && entry.kind() != EventKind::Gap) {
+    entry->orphan = 1;
+    ++machine.orphans;
+  } else {
+    discard(&machine, entry);
+  }
+
+  if (entry->pins_cause == 0) return;
+  const Entry cause = store.find(entry.cause());
+  if (!cause || --cause->pins != 0 || cause->orphan == 0) return;
+  MachineRecord& owner = *roster.find(cause->machine);
+  discard(&owner, cause);
+  if (--owner.orphans == 0 && owner.lingering) remove(owner);
+}
+
+bool History::sweep() {
+  Entry entry = store.sweep_page();
+  if (!entry) return false;
+  for (; entry; entry = store.next_in_page(entry)) {
+    if (entry->dead != 0 || entry->orphan != 0) continue;
+    MachineRecord* const machine = roster.find(entry->machine);
+    if (machine == nullptr) {
+      discard(nullptr, entry);
+      continue;
+    }
+    Lane& lane =
+        *lane_of(*machine, entry.kind(), static_cast<Outcome>(entry->outcome), entry->name, entry->isolated != 0);
+    const Row row = entry.row();
+    while (lane.size() > keep_) {
+      const Row first = lane[0].row();
+      if (first > row) break;
+      evict_first(*machine, lane, first == row ? entry : store.first_from(first));
+    }
+  }
+  return true;
+}
+
+bool History::forget_oldest(Row through) {
+  if (destroyed_.empty() || destroyed_.front().row > through) return false;
+  MachineRecord& machine = *roster.find(destroyed_.front().machine);
+  destroyed_.pop_front();
+  const auto empty = [&](Lane& lane) {
+    while (lane.size() != 0) evict_first(machine, lane, store.first_from(lane[0].row()));
+  };
+  empty(machine.changes);
+  empty(machine.chatter);
+  for (NamedLane& each : machine.named) empty(each.lane);
+  counting(machine.base, lane_bytes_, [&] { machine.base = ActiveStates(); });
+  machine.lingering = true;
+  if (machine.orphans == 0) remove(machine);
+  return true;
+}
+
+bool History::sweep_again_keeping_less() {
+  if (keep_ <= least_kept) return false;
+  keep_ = std::max(keep_ / 2, least_kept);
+  store.restart_sweep();
+  return true;
+}
+
+void History::keep_to_budget() {
+  if (memory_bytes() <= budget) return;
+  const std::size_t fair_share =
+      budget / 2 / bytes_per_event / (lanes_per_machine * std::max<std::size_t>(roster.living(), 1));
+  const bool roomy = store.swept_bytes() < store.memory_bytes() / 8 && store.swept_through() != Row::None;
+  keep_ = std::max(least_kept, std::min(fair_share, roomy ? keep_ + 1 : keep_));
+
+  do {
+    const bool crowded = store.swept_bytes() > store.memory_bytes() / 2;
+    const bool progress = (crowded && (forget_oldest(store.swept_through()) || sweep_again_keeping_less())) ||
+                          sweep() || forget_oldest(Row::Last) || sweep_again_keeping_less();
+    store.compact();
+    if (!progress) break;
+  } while (memory_bytes() > budget);
+  roster.tidy();
+}
+
+}  // namespace statelens::detail

@@ -1,0 +1,238 @@
+#include "timeline/history.hpp"
+
+#include "model/codec.hpp"
+#include "timeline/states.hpp"
+
+namespace statelens::detail {
+namespace {
+
+constexpr std::size_t most_data_bytes = std::size_t{64} << 10U;
+
+bool is_change(EventKind kind, Outcome outcome) noexcept {
+  if (kind == EventKind::Trigger) return outcome == Outcome::Taken;
+  return kind <= EventKind::Command || kind == EventKind::Gap || kind == EventKind::Snapshot;
+}
+
+Moment no_earlier_than(const Moment& floor, const Moment& moment) noexcept {
+  return {{std::clamp(moment.wall.ns, floor.wall.ns, latest_ns)},
+          {std::clamp(moment.game.ns, floor.game.ns, latest_ns)},
+          std::max(moment.frame, floor.frame)};
+}
+
+std::optional<Identity> identity_in(const Event& event) {
+  if (event.kind != EventKind::Snapshot) return identity_of(event);
+  const auto snapshot = snapshot_of(event);
+  return snapshot ? std::optional(snapshot->identity) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<ActiveStates> replacement(const Event& event) {
+  if (auto snapshot = snapshot_of(event)) return snapshot->alive ? std::move(snapshot->active) : ActiveStates();
+  ActiveStates active;
+  if (const auto gap = gap_of(event)) {
+    if (!gap->moved) return std::nullopt;
+    for (const StateId state : gap->active) active.push_back({state, event.seq, event.at});
+  }
+  return active;
+}
+
+bool History::is_sound(const Event& event, const MachineRecord* machine) const {
+  if (raw(event.kind) >= event_kind_count || raw(event.outcome) >= outcome_count || raw(event.seq) > INT64_MAX ||
+      (event.seq <= last_seq && !is_hidden(event.kind)) || event.data.size() > most_data_bytes ||
+      raw(std::max(event.name, event.guard)) > catalog.name_count() || raw(event.site) > catalog.site_count()) {
+    return false;
+  }
+  ChartId chart = machine != nullptr ? machine->info.chart : ChartId::None;
+  if (machine != nullptr) {
+    if (machine->lingering) return false;
+    if (!event.isolated && (event.kind == EventKind::Create || !machine->info.alive)) return false;
+  } else if (event.machine == MachineId::None) {
+    return gap_of(event).has_value();
+  } else {
+    const auto identity = event.kind == EventKind::Traits || event.isolated ? std::nullopt : identity_in(event);
+    if (!identity || catalog.chart(identity->chart) == nullptr || roster.living() >= limits::machines) return false;
+    chart = identity->chart;
+  }
+
+  const std::size_t states = catalog.chart(chart)->states.size();
+  const auto is_state = [states](StateId state) { return raw(state) < states; };
+  if ((event.state != StateId::None && !is_state(event.state)) ||
+      (event.target != StateId::None && !is_state(event.target))) {
+    return false;
+  }
+  switch (event.kind) {
+    case EventKind::Gap: {
+      const auto gap = gap_of(event);
+      return gap && std::all_of(gap->active.begin(), gap->active.end(), is_state);
+    }
+    case EventKind::Snapshot: {
+      const auto snapshot = snapshot_of(event);
+      return snapshot && std::all_of(snapshot->active.begin(), snapshot->active.end(), [&](const ActiveState& each) {
+               return is_state(each.state) && raw(each.trigger) <= catalog.name_count();
+             });
+    }
+    case EventKind::Create:
+    case EventKind::Traits: return identity_of(event).has_value();
+    case EventKind::Command: return command_of(event).has_value();
+    case EventKind::Value: return value_of(event).has_value();
+    default: return true;
+  }
+}
+
+MachineRecord* History::introduce(const Event& event) {
+  const Identity identity = *identity_in(event);
+  MachineRecord& machine = roster.add(event.machine, identity.chart,
+                                      identity.name.empty() ? catalog.chart(identity.chart)->name : identity.name);
+  machine.info.traits = identity.traits;
+  if (const auto snapshot = snapshot_of(event)) machine.info.evicted = snapshot->missing;
+  return &machine;
+}
+
+/// False for a Snapshot that says nothing new.
+bool History::apply(const Event& event, MachineRecord& machine, NameId via) {
+  MachineInfo& info = machine.info;
+  bool ends = event.kind == EventKind::Destroy;
+  if (event.kind == EventKind::Trigger || event.kind == EventKind::Command) {
+    if (event.outcome != Outcome::Taken) return true;
+    machine.mover = event.seq;
+    machine.mover_name = event.kind == EventKind::Trigger ? event.name : NameId::None;
+  } else if (event.kind == EventKind::Gap) {
+    info.lost += gap_of(event)->lost;
+  } else if (event.kind == EventKind::Traits) {
+    info.traits = identity_of(event)->traits;
+  } else if (event.kind == EventKind::Snapshot) {
+    const SnapshotData snapshot = *snapshot_of(event);
+    info.traits = snapshot.identity.traits;
+    ends = !snapshot.alive;
+    if (!ends && snapshot.active == info.active && machine.changes.size() != 0) return false;
+  }
+  follow(info.active, event, via, info.traits.stack,
+         [&](StateId state, int change) { roster.count(info.chart, state, change); });
+  if (ends) {
+    roster.mark_destroyed(machine);
+    destroyed_.push_back({info.id, store.last_row()});
+  }
+  return true;
+}
+
+Lane* History::lane_of(MachineRecord& machine, EventKind kind, Outcome outcome, NameId name, bool isolated) {
+  if (is_change(kind, outcome) && !isolated) return &machine.changes;
+  if (kind != EventKind::Value && !is_hidden(kind)) return &machine.chatter;
+  if (kind != EventKind::Value && kind != EventKind::Guard) {
+    kind = EventKind::Edge;
+    name = NameId::None;
+  }
+  for (NamedLane& each : machine.named) {
+    if (each.name == name && each.kind == kind) return &each.lane;
+  }
+  if (machine.named.size() > 2 * limits::readings) return nullptr;
+  counting(machine.named, lane_bytes_, [&] {
+    machine.named.reserve(machine.named.size() + 1 + (machine.named.size() / 4));
+    machine.named.push_back({kind, name, {}});
+  });
+  return &machine.named.back().lane;
+}
+
+void History::keep(const Event& event, MachineRecord* machine, NameId via) {
+  Lane* const lane =
+      machine != nullptr ? lane_of(*machine, event.kind, event.outcome, event.name, event.isolated) : nullptr;
+  if (machine != nullptr && lane == nullptr) {
+    if (!is_hidden(event.kind)) ++totals.evicted;
+    return;
+  }
+  const Entry entry = store.append(event, via, raw(last_seq) - totals.received);
+  if (lane == nullptr) return;
+  if (lane != &machine->changes) return lane->push(Step(entry.row()), nullptr, lane_bytes_);
+
+  lane->push(Step(entry.row(), move_of(event), event.state), &machine->info.active, lane_bytes_);
+  if (event.kind == EventKind::Snapshot) machine->snapshots.push(Step(entry.row()), nullptr, lane_bytes_);
+  // A cause in this lane lasts as long as the event does. Any other has to be kept for it.
+  if (entry.cause() == Seq::None || event.cause == machine->mover) return;
+  if (const Entry cause = store.find(event.cause); cause && cause->pins < Stored::most_pins) {
+    ++cause->pins;
+    entry->pins_cause = 1;
+  }
+}
+
+bool History::take(const Event& event) {
+  MachineRecord* machine = roster.find(event.machine);
+  if (!is_sound(event, machine)) [[unlikely]]
+    return false;
+  const Moment at = no_earlier_than(now, event.at);
+  const Seq seq = std::max(event.seq, last_seq);
+  const Seq cause = event.cause < seq || (event.cause == seq && is_hidden(event.kind)) ? event.cause : Seq::None;
+  if (at != event.at || seq != event.seq || cause != event.cause) [[unlikely]] {
+    Event mended = event;
+    mended.at = at;
+    mended.seq = seq;
+    mended.cause = cause;
+    return take(mended);
+  }
+
+  now = at;
+  last_seq = seq;
+  if (machine == nullptr && event.machine != MachineId::None) machine = introduce(event);
+  if (!is_hidden(event.kind)) ++totals.received;
+  if (event.kind == EventKind::Gap && !event.isolated) totals.lost += gap_of(event)->lost;
+  for (Observer* observer : observers) observer->observe(event, machine != nullptr ? &machine->info : nullptr);
+
+  NameId via = NameId::None;
+  if (machine != nullptr) {
+    if (cause != Seq::None && cause == machine->mover) via = machine->mover_name;
+    if (!is_hidden(event.kind)) machine->info.last = seq;
+    if (!event.isolated && !apply(event, *machine, via)) return true;
+  }
+  if (budget != 0) keep(event, machine, via);
+  return true;
+}
+
+void History::take(const Batch& batch) {
+  for (const Definition& definition : batch.definitions) catalog.add(definition);
+  std::size_t since_eviction = 0;
+  for (const Event& event : batch.events) {
+    if (!take(event) && !is_hidden(event.kind)) ++totals.rejected;
+    if (++since_eviction % (4 * Page::capacity) == 0) keep_to_budget();
+  }
+  now = no_earlier_than(now, batch.now);
+  frames_marked = frames_marked || batch.frames_marked;
+  keep_to_budget();
+}
+
+std::size_t History::memory_bytes() const {
+  std::size_t bytes = catalog.memory_bytes() + store.memory_bytes() + roster.memory_bytes() + lane_bytes_ +
+                      (destroyed_.size() * sizeof(Destroyed));
+  for (const Observer* observer : observers) bytes += observer->memory_bytes();
+  return bytes;
+}
+
+ActiveStates History::active_after(const MachineRecord& machine, Row row) const {
+  if (row < machine.base_row) return {};
+  const Lane& changes = machine.changes;
+  const std::size_t end = changes.count_through(row);
+  if (end == changes.size()) return machine.info.active;
+  const Lane::Checkpoint start = changes.checkpoint(end);
+  ActiveStates active = start.states != nullptr ? *start.states : machine.base;
+
+  // Only the Enters that are still active at the end need reading, so until then each is just its row.
+  constexpr WallTime unread{-1};
+  const bool stack = machine.info.traits.stack;
+  for (std::size_t place = start.place; place < end; ++place) {
+    const Step step = changes[place];
+    if (step.move() == Move::Enter) {
+      enter_state(active, {step.state(), static_cast<Seq>(step.row()), {.wall = unread}}, stack, uncounted);
+    } else if (step.move() == Move::Exit) {
+      exit_state(active, step.state(), uncounted);
+    } else if (step.move() == Move::Replace) {
+      follow(active, store.first_from(step.row()).event(), NameId::None, stack, uncounted);
+    }
+  }
+  for (ActiveState& each : active) {
+    if (each.since.wall != unread) continue;
+    const Entry entry = store.first_from(static_cast<Row>(each.entered));
+    each = {each.state, entry.seq(), entry.at(), entry.via(), entry->forced != 0};
+  }
+  return active;
+}
+
+}  // namespace statelens::detail

@@ -1,0 +1,62 @@
+// The inside of a Timeline. history.cpp takes events in, eviction.cpp keeps to the budget.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "statelens/timeline/timeline.hpp"
+#include "timeline/roster.hpp"
+
+namespace statelens::detail {
+
+class History {
+ public:
+  explicit History(std::size_t budget_bytes) : budget(budget_bytes) {}
+
+  void take(const Batch& batch);
+  void keep_to_budget();
+  [[nodiscard]] std::size_t memory_bytes() const;
+
+  /// Empty before the machine's held history starts.
+  [[nodiscard]] ActiveStates active_after(const MachineRecord& machine, Row row) const;
+
+  Catalog catalog;
+  Store store;
+  Roster roster;
+  std::vector<Observer*> observers;
+  std::size_t budget;
+  Timeline::Totals totals;
+  Moment now;
+  Seq last_seq = Seq::None;
+  bool frames_marked = false;
+  /// The sum of the Gaps that have themselves been evicted.
+  std::uint64_t lost_in_evicted_gaps = 0;
+
+ private:
+  struct Destroyed {
+    MachineId machine;
+    Row row;
+  };
+
+  [[nodiscard]] bool take(const Event& event);
+  [[nodiscard]] bool is_sound(const Event& event, const MachineRecord* machine) const;
+  MachineRecord* introduce(const Event& event);
+  bool apply(const Event& event, MachineRecord& machine, NameId via);
+  void keep(const Event& event, MachineRecord* machine, NameId via);
+  /// Null past the limit of named lanes.
+  Lane* lane_of(MachineRecord& machine, EventKind kind, Outcome outcome, NameId name, bool isolated);
+
+  bool sweep();
+  bool forget_oldest(Row through);
+  bool sweep_again_keeping_less();
+  void evict_first(MachineRecord& machine, Lane& lane, const Entry& entry);
+  void discard(MachineRecord* machine, const Entry& entry);
+  void remove(MachineRecord& machine);
+
+  std::size_t lane_bytes_ = 0;
+  std::deque<Destroyed> destroyed_;
+  /// How many of a lane's latest events the sweep leaves.
+  std::size_t keep_ = SIZE_MAX;
+};
+
+}  // namespace statelens::detail

@@ -1,0 +1,186 @@
+// The questions that a timeline answers about the past.
+#include <algorithm>
+
+#include "statelens/timeline/timeline.hpp"
+#include "timeline/history.hpp"
+
+namespace statelens {
+
+using detail::Entry;
+using detail::History;
+using detail::Lane;
+using detail::MachineRecord;
+using detail::Move;
+using detail::Row;
+
+namespace {
+
+enum class Direction : std::uint8_t { Forwards, Backwards };
+
+std::optional<Event> event_of(const Entry& entry) { return entry ? std::optional(entry.event()) : std::nullopt; }
+
+/// Every lane of visible events but the changes.
+template <class Visit>
+void for_side_lanes(const MachineRecord& machine, Visit visit) {
+  visit(machine.chatter);
+  for (const detail::NamedLane& each : machine.named) {
+    if (each.kind == EventKind::Value) visit(each.lane);
+  }
+}
+
+std::size_t changes_through(const MachineRecord& machine, Row row) {
+  return machine.changes.count_through(row) - machine.snapshots.count_through(row);
+}
+
+std::size_t events_through(const MachineRecord& machine, Row row) {
+  std::size_t count = changes_through(machine, row);
+  for_side_lanes(machine, [&](const Lane& lane) { count += lane.count_through(row); });
+  return count;
+}
+
+bool ends_transition(const History& history, const Lane& changes, std::size_t place, const Entry& entry) {
+  const Move move = changes[place].move();
+  if (move == Move::None || move == Move::Replace || place + 1 == changes.size()) return move != Move::None;
+  const detail::Step following = changes[place + 1];
+  if (following.move() == Move::None || (move == Move::Enter && following.move() == Move::Exit)) return true;
+  const Entry next = history.store.first_from(following.row());
+  if (following.move() == Move::Replace) return move == Move::Enter || next.kind() != EventKind::Destroy;
+  return next.at().frame != entry.at().frame || next.at().game != entry.at().game;
+}
+
+/// The nearest entry after `row`, or at or before it.
+Entry nearest(const History& history, const MachineRecord& machine, Row row, Direction direction, Stride stride) {
+  const bool forwards = direction == Direction::Forwards;
+  // Going back from place 0 wraps round, and so ends as going on from the last place does.
+  const auto first_place = [&](const Lane& lane) { return lane.count_through(row) - (forwards ? 0 : 1); };
+  const Lane& changes = machine.changes;
+  Entry found;
+  for (std::size_t place = first_place(changes); place < changes.size() && !found; forwards ? ++place : --place) {
+    const Entry entry = history.store.first_from(changes[place].row());
+    if (entry.visible() && (stride != Stride::Transition || ends_transition(history, changes, place, entry)))
+      found = entry;
+  }
+  if (stride != Stride::Event) return found;
+
+  Row best = found ? found.row() : Row::None;
+  for_side_lanes(machine, [&](const Lane& lane) {
+    const std::size_t place = first_place(lane);
+    if (place >= lane.size()) return;
+    const Row candidate = lane[place].row();
+    if (best == Row::None || (forwards ? candidate < best : candidate > best)) best = candidate;
+  });
+  return best == Row::None || (found && best == found.row()) ? found : history.store.first_from(best);
+}
+
+Seq seq_before(const History& history, const Entry& entry) {
+  const Entry last = history.store.previous(entry);
+  const Entry found = last ? history.store.visible_before(static_cast<Seq>(raw(last.seq()) + 1)) : Entry();
+  return found ? found.seq() : Seq::None;
+}
+
+Reading reading_at(const History& history, Row row) {
+  const Event event = history.store.first_from(row).event();
+  Reading reading{event.name, event.outcome == Outcome::Taken, false, event.seq, event.at, event.site};
+  if (auto data = value_of(event)) {
+    reading.value = std::move(data->value);
+    reading.tunable = data->tunable;
+  }
+  return reading;
+}
+
+std::vector<Reading> readings_after(const History& history, MachineId id, Seq seq, EventKind kind) {
+  std::vector<Reading> readings;
+  const MachineRecord* machine = history.roster.find(id);
+  if (machine == nullptr) return readings;
+  const Row row = history.store.row_of(seq);
+  for (const detail::NamedLane& each : machine->named) {
+    const std::size_t count = each.kind == kind ? each.lane.count_through(row) : 0;
+    if (count != 0) readings.push_back(reading_at(history, each.lane[count - 1].row()));
+  }
+  return readings;
+}
+
+}  // namespace
+
+std::optional<Event> Timeline::event(Seq seq) const { return event_of(history_->store.find(seq)); }
+
+std::optional<Event> Timeline::next(Seq seq, MachineId machine, Stride stride) const {
+  if (machine == MachineId::None) return event_of(history_->store.visible_after(seq));
+  const MachineRecord* record = history_->roster.find(machine);
+  if (record == nullptr) return std::nullopt;
+  return event_of(nearest(*history_, *record, history_->store.row_of(seq), Direction::Forwards, stride));
+}
+
+std::optional<Event> Timeline::previous(Seq seq, MachineId machine, Stride stride) const {
+  if (machine == MachineId::None) return event_of(history_->store.visible_before(seq));
+  const MachineRecord* record = history_->roster.find(machine);
+  if (record == nullptr || seq == Seq::None) return std::nullopt;
+  const Row row = history_->store.row_of(seq == Seq::Last ? seq : static_cast<Seq>(raw(seq) - 1));
+  return event_of(nearest(*history_, *record, row, Direction::Backwards, stride));
+}
+
+std::size_t Timeline::count(MachineId machine, Seq seq) const {
+  const MachineRecord* record = history_->roster.find(machine);
+  return record != nullptr ? events_through(*record, history_->store.row_of(seq)) : 0;
+}
+
+std::size_t Timeline::count_changes(MachineId machine, Seq seq) const {
+  const MachineRecord* record = history_->roster.find(machine);
+  return record != nullptr ? changes_through(*record, history_->store.row_of(seq)) : 0;
+}
+
+std::optional<Event> Timeline::nth(MachineId machine, std::size_t place) const {
+  const MachineRecord* record = history_->roster.find(machine);
+  if (record == nullptr || place >= events_through(*record, Row::Last)) return std::nullopt;
+  std::uint64_t low = 0;
+  for (std::uint64_t high = raw(history_->store.last_row()); low < high;) {
+    const std::uint64_t middle = low + ((high - low) / 2);
+    if (events_through(*record, static_cast<Row>(middle)) <= place) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return history_->store.first_from(static_cast<Row>(low)).event();
+}
+
+Seq Timeline::seq_at(GameTime time) const { return seq_before(*history_, history_->store.first_after(time)); }
+
+Seq Timeline::seq_at(WallTime time) const { return seq_before(*history_, history_->store.first_after(time)); }
+
+ActiveStates Timeline::active_after(MachineId machine, Seq event) const {
+  const MachineRecord* record = history_->roster.find(machine);
+  if (record == nullptr) return {};
+  if (event >= history_->last_seq) return record->info.active;
+  return history_->active_after(*record, history_->store.row_of(event));
+}
+
+std::vector<Reading> Timeline::values_after(MachineId machine, Seq event) const {
+  return readings_after(*history_, machine, event, EventKind::Value);
+}
+
+std::vector<Reading> Timeline::guards_after(MachineId machine, Seq event) const {
+  return readings_after(*history_, machine, event, EventKind::Guard);
+}
+
+std::vector<Reading> Timeline::series(MachineId machine, NameId value, Seq from, Seq to, std::size_t most) const {
+  std::vector<Reading> readings;
+  const MachineRecord* record = history_->roster.find(machine);
+  if (record == nullptr) return readings;
+  for (const detail::NamedLane& each : record->named) {
+    if (each.kind != EventKind::Value || each.name != value) continue;
+    const std::size_t first = std::max<std::size_t>(each.lane.count_through(history_->store.row_of(from)), 1) - 1;
+    const std::size_t end = each.lane.count_through(history_->store.row_of(to));
+    if (first >= end) break;
+    // Multiples of a power of two, so that the points picked stay the same as the range slides.
+    std::size_t stride = 1;
+    while ((end - first) / stride > std::max<std::size_t>(most, 1)) stride *= 2;
+    for (std::size_t place = first; place + 1 < end; place = ((place / stride) + 1) * stride) {
+      readings.push_back(reading_at(*history_, each.lane[place].row()));
+    }
+    readings.push_back(reading_at(*history_, each.lane[end - 1].row()));
+  }
+  return readings;
+}
+
+}  // namespace statelens

@@ -1,0 +1,226 @@
+#include "statelens/timeline/replay.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "timeline/history.hpp"
+
+namespace statelens {
+
+using detail::Entry;
+using detail::MachineRecord;
+using detail::Row;
+
+class Replay::Cursor {
+ public:
+  Cursor(const detail::History& history, From from) : history_(&history) {
+    if (from == From::Start) {
+      missing_ = history.lost_in_evicted_gaps;
+      return;
+    }
+    start_ = history.store.last_row();
+    row_ = after(start_);
+    start_seq_ = history.last_seq;
+    start_moment_ = history.now;
+    ordinal_ = history.totals.received;
+    phase_ = Phase::Readings;
+    for (const auto& machine : history.roster.records()) {
+      if (!machine || !machine->info.alive) continue;
+      for (const detail::NamedLane& each : machine->named) {
+        if (each.kind != EventKind::Edge && each.lane.size() != 0)
+          readings_.push_back(each.lane[each.lane.size() - 1].row());
+      }
+    }
+    std::sort(readings_.rbegin(), readings_.rend());
+  }
+
+  bool advance(Sink& sink, std::size_t most_events) {
+    most_ = std::max<std::size_t>(most_events, 1);
+    if (phase_ == Phase::Readings) send_readings();
+    if (phase_ == Phase::Roster) send_roster();
+    bool level = phase_ == Phase::Events && send_events();
+    report_missing();
+    if (level && std::exchange(skipped_rows_, false)) {
+      phase_ = Phase::Roster;
+      send_roster();
+      level = phase_ == Phase::Events;
+    }
+    const std::vector<Definition> definitions = history_->catalog.definitions_after(defined_);
+    sink.consume({definitions, events_, level ? history_->now : moment_, history_->frames_marked});
+    events_.clear();
+    data_.clear();
+    return level;
+  }
+
+ private:
+  enum class Phase : std::uint8_t { Readings, Roster, Events };
+
+  /// What the sink knows of the machine at one index.
+  struct Known {
+    MachineId id = MachineId::None;
+    ChartId chart = ChartId::None;
+    bool alive = false;
+    /// Its states are right as of this row.
+    Row through = Row::None;
+  };
+  struct Hole {
+    std::size_t before_event;
+    Seq seq;
+    Moment at;
+  };
+
+  [[nodiscard]] bool full() const { return events_.size() >= most_; }
+
+  void send(Event event) {
+    if (is_hidden(event.kind)) event.seq = seq_;
+    if (event.cause > event.seq) event.cause = Seq::None;
+    seq_ = event.seq;
+    moment_ = event.at;
+    events_.push_back(event);
+  }
+
+  void send_snapshot(MachineId machine, const SnapshotData& snapshot, const Moment& at) {
+    send({.at = at, .machine = machine, .kind = EventKind::Snapshot, .data = data_.emplace_back(encode(snapshot))});
+  }
+
+  /// The index may last have been another machine's, whose Destroy was evicted before the sink had it.
+  Known& known_at(std::size_t index, MachineId id) {
+    if (index >= known_.size()) known_.resize(index + 1);
+    Known& known = known_[index];
+    if (known.id == id) return known;
+    if (known.alive) send_snapshot(known.id, {{known.chart, {}, {}}, false, 0, {}}, moment_);
+    return known = {};
+  }
+
+  /// Makes sure that the sink knows the machine, and its states before `row` if those are still held.
+  Known& bring_up_to(const MachineRecord& machine, Row row, const Moment& at) {
+    const MachineInfo& info = machine.info;
+    Known& known = known_at(info.index, info.id);
+    const Row unsent = std::max(machine.base_row, start_);
+    const bool stale = known.through < unsent && row > unsent;
+    if (known.id == info.id && !stale) return known;
+    // A machine with no change left to send has ended, if it has, in what the sink missed.
+    const bool alive = info.alive || !stale || machine.changes.count_through(before(row)) < machine.changes.size();
+    const ActiveStates active = row > unsent ? history_->active_after(machine, before(row)) : ActiveStates();
+    if (known.id != info.id || known.alive) {
+      send_snapshot(info.id, {{info.chart, info.traits, info.name}, alive, info.evicted, active}, at);
+    }
+    return known = {info.id, info.chart, alive, row > unsent ? before(row) : Row::None};
+  }
+
+  void send_entry(const Entry& entry, bool isolated) {
+    Event event = entry.event();
+    event.isolated = event.isolated || isolated;
+    if (const MachineRecord* machine = history_->roster.find(event.machine)) {
+      const MachineInfo& info = machine->info;
+      const bool introduces = !event.isolated && (event.kind == EventKind::Create || event.kind == EventKind::Snapshot);
+      Known& known = introduces ? known_at(info.index, info.id) : bring_up_to(*machine, entry.row(), event.at);
+      if (introduces) known = {info.id, info.chart, true, entry.row()};
+      if (known.through >= machine->base_row && known.through != Row::None) known.through = entry.row();
+      if (event.kind == EventKind::Destroy && !event.isolated) known.alive = false;
+    }
+    send(event);
+  }
+
+  void send_readings() {
+    for (; !readings_.empty() && !full(); readings_.pop_back()) {
+      const Entry entry = history_->store.first_from(readings_.back());
+      if (entry && entry.row() == readings_.back() && entry->dead == 0)
+        send_entry(entry, entry.kind() == EventKind::Value);
+    }
+    if (!readings_.empty()) return;
+    seq_ = start_seq_;
+    moment_ = start_moment_;
+    phase_ = Phase::Roster;
+  }
+
+  void send_roster() {
+    const auto records = history_->roster.records();
+    for (; roster_index_ < records.size() && !full(); ++roster_index_) {
+      const MachineRecord* machine = records[roster_index_].get();
+      const Known& known = known_at(roster_index_, machine != nullptr ? machine->info.id : MachineId::None);
+      if (machine == nullptr) continue;
+      const std::size_t past_changes = machine->changes.count_through(before(row_));
+      const bool has_begun = past_changes != 0 || machine->base_row != Row::None || machine->changes.size() == 0;
+      const bool has_ended = !machine->info.alive && past_changes == machine->changes.size();
+      if (known.alive || (known.id == MachineId::None && has_begun && !has_ended)) bring_up_to(*machine, row_, moment_);
+    }
+    if (roster_index_ < records.size()) return;
+    roster_index_ = 0;
+    phase_ = Phase::Events;
+  }
+
+  void note_missing(std::uint64_t through_ordinal, Seq free_seq) {
+    if (through_ordinal <= ordinal_) return;
+    missing_ += through_ordinal - std::exchange(ordinal_, through_ordinal);
+    hole_ = {events_.size(), free_seq, moment_};
+  }
+
+  /// True at the end of the timeline.
+  bool send_events() {
+    Entry entry = history_->store.first_from(row_);
+    for (; entry && !full(); entry = history_->store.next(entry)) {
+      if (entry->dead != 0) continue;
+      skipped_rows_ = skipped_rows_ || entry.row() != row_;
+      if (entry.visible()) {
+        note_missing(entry.ordinal() - 1, static_cast<Seq>(raw(entry.seq()) - 1));
+        ordinal_ = entry.ordinal();
+      }
+      send_entry(entry, false);
+      row_ = after(entry.row());
+    }
+    if (entry) return false;
+    skipped_rows_ = skipped_rows_ || row_ <= history_->store.last_row();
+    row_ = after(history_->store.last_row());
+    note_missing(history_->totals.received, history_->last_seq);
+    return true;
+  }
+
+  /// One Gap stands for all the holes of a batch. It takes the number of the last event that is missing.
+  void report_missing() {
+    if (!hole_) return;
+    const Hole hole = *std::exchange(hole_, std::nullopt);
+    const std::string& data = data_.emplace_back(encode(GapData{std::exchange(missing_, 0), {}}));
+    auto event = events_.insert(events_.begin() + static_cast<std::ptrdiff_t>(hole.before_event),
+                                {.seq = hole.seq, .at = hole.at, .kind = EventKind::Gap, .data = data});
+    for (; event != events_.end() && event->seq <= hole.seq; ++event) event->seq = hole.seq;
+    seq_ = std::max(seq_, hole.seq);
+  }
+
+  const detail::History* history_;
+  Phase phase_ = Phase::Events;
+  /// Nothing at or before this row is sent, but for `readings_`.
+  Row start_ = Row::None;
+  Seq start_seq_ = Seq::None;
+  Moment start_moment_;
+  /// Latest first.
+  std::vector<Row> readings_;
+  std::size_t roster_index_ = 0;
+
+  Row row_{1};
+  Seq seq_ = Seq::None;
+  Moment moment_;
+  std::uint64_t ordinal_ = 0;
+  std::uint64_t missing_ = 0;
+  std::optional<Hole> hole_;
+  bool skipped_rows_ = false;
+  Catalog::Extent defined_;
+  std::vector<Known> known_;
+
+  std::size_t most_ = 0;
+  std::vector<Event> events_;
+  std::deque<std::string> data_;
+};
+
+Replay::Replay(const Timeline& timeline, From from) : cursor_(std::make_unique<Cursor>(*timeline.history_, from)) {}
+
+Replay::Replay(Replay&&) noexcept = default;
+
+Replay& Replay::operator=(Replay&&) noexcept = default;
+
+Replay::~Replay() = default;
+
+bool Replay::advance(Sink& sink, std::size_t most_events) { return cursor_->advance(sink, most_events); }
+
+}  // namespace statelens

@@ -1,0 +1,67 @@
+// How events change a machine's active states: now, at the start of its held history, and at any point between.
+#pragma once
+
+#include <algorithm>
+
+#include "statelens/model/limits.hpp"
+#include "timeline/lane.hpp"
+
+namespace statelens::detail {
+
+inline Move move_of(const Event& event) noexcept {
+  switch (event.kind) {
+    case EventKind::Enter: return Move::Enter;
+    case EventKind::Exit: return Move::Exit;
+    case EventKind::Gap:
+    case EventKind::Snapshot:
+    case EventKind::Destroy: return Move::Replace;
+    default: return Move::None;
+  }
+}
+
+/// `count(state, change)` is told of each state that comes or goes.
+template <class Count>
+void exit_state(ActiveStates& active, StateId state, Count count) {
+  for (auto each = active.end(); each != active.begin();) {
+    if ((--each)->state != state) continue;
+    count(state, -1);
+    active.erase(each);
+    return;
+  }
+}
+
+/// Entering an active state again moves it to the end, unless the machine is a stack.
+template <class Count>
+void enter_state(ActiveStates& active, const ActiveState& entered, bool stack, Count count) {
+  if (entered.state == StateId::None) return;
+  if (!stack) exit_state(active, entered.state, count);
+  if (active.size() == limits::active_states) {
+    count(active.front().state, -1);
+    active.erase(active.begin());
+  }
+  active.push_back(entered);
+  count(entered.state, 1);
+}
+
+/// The states after a Gap, a Snapshot or a Destroy. Empty if they stay as they are.
+std::optional<ActiveStates> replacement(const Event& event);
+
+template <class Count>
+void follow(ActiveStates& active, const Event& event, NameId via, bool stack, Count count) {
+  const Move move = move_of(event);
+  if (move == Move::Enter) {
+    enter_state(active, {event.state, event.seq, event.at, via, event.forced}, stack, count);
+  } else if (move == Move::Exit) {
+    exit_state(active, event.state, count);
+  } else if (move == Move::Replace) {
+    auto states = replacement(event);
+    if (!states) return;
+    for (const ActiveState& each : active) count(each.state, -1);
+    active = *std::move(states);
+    for (const ActiveState& each : active) count(each.state, 1);
+  }
+}
+
+inline constexpr auto uncounted = [](StateId /*state*/, int /*change*/) {};
+
+}  // namespace statelens::detail
