@@ -44,7 +44,7 @@ class Session {
   [[nodiscard]] virtual const Controls& controls() const = 0;
   [[nodiscard]] virtual SessionStatus status() const = 0;
 
-  /// Commands are applied in order. `on_reply` is called at most once, with the session locked: when the timeline
+  /// Commands are applied in order. `on_reply` is called at most once: with the session locked, when the timeline
   /// and the controls show the result, or at once if the command cannot be queued. It may outlive its sender.
   virtual void submit(Command command, OnReply on_reply = {}) = 0;
 

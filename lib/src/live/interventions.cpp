@@ -1,0 +1,206 @@
+#include "live/interventions.hpp"
+
+#include "hook/readings.hpp"
+#include "hook/wire.hpp"
+#include "statelens/model/payload.hpp"
+
+namespace statelens::detail {
+namespace {
+
+Reply refusal(const Slot& slot, const std::string& why) { return {false, in_quotes(name_of(slot)) + " " + why}; }
+
+Probe* probe_of(const Slot& slot) noexcept { return slot.anchor.load(std::memory_order_acquire); }
+
+Cause record_command(Slot& slot, CommandKind kind, StateId state, NameId name = NameId::None, const Value& value = {}) {
+  slot.pending = Cause::None;
+  return emit_with_care(slot, {.state = state, .name = name, .kind = raw(EventKind::Command)},
+                        encode(CommandData{kind, value}));
+}
+
+/// Null, or why the machine refused. The handler is a copy, since the call may destroy the machine.
+const char* call(Slot& slot, const Handler handler, const char* (*fallback)(Probe&, const Request&),
+                 const Request& request) {
+  Probe& probe = *probe_of(slot);
+  if (!handler.callback) return fallback(probe, request);
+  handler.callback->call(handler.owner.resolve(probe), request);
+  return nullptr;
+}
+
+void sample_one(Slot& slot) {
+  if (Probe* probe = probe_of(slot); probe != nullptr && slot.driver != nullptr && slot.driver->sample != nullptr) {
+    slot.driver->sample(*probe);
+  }
+  if (const Probe* probe = probe_of(slot)) sample_tunables(slot, *probe);
+}
+
+/// Also ends if the game's callback throws.
+class Forcing {
+ public:
+  explicit Forcing(Slot& slot) noexcept : slot_(&slot) {
+    slot.force_arrived = false;
+    slot.set(attention_forcing, true);
+  }
+  Forcing(const Forcing&) = delete;
+  Forcing& operator=(const Forcing&) = delete;
+  ~Forcing() { slot_->set(attention_forcing, false); }
+
+ private:
+  Slot* slot_;
+};
+
+}  // namespace
+
+Reply Interventions::apply(const Command& command, ClientId by) {
+  const SlotReference slot(recorder_->slots().acquire(command.machine));
+  if (!slot) return {false, "machine #" + std::to_string(raw(command.machine)) + " has been destroyed, or never was"};
+  if (command.name.size() > limits::text_bytes || to_text(command.value).size() > limits::text_bytes) {
+    return {false, "a name or a value can be " + std::to_string(limits::text_bytes) + " bytes long at most"};
+  }
+  switch (command.kind) {
+    case CommandKind::Force:
+    case CommandKind::Hold: return force(*slot, command, by);
+    case CommandKind::Send: return send(*slot, command);
+    case CommandKind::Override: return override_guard(*slot, command, by);
+    case CommandKind::Edit: return edit(*slot, command);
+    default: break;
+  }
+  if (slot->held == StateId::None) return refusal(*slot, "is not held");
+  release(*slot);
+  return {true};
+}
+
+Reply Interventions::force(Slot& slot, const Command& command, ClientId by) {
+  const bool holds = command.kind == CommandKind::Hold;
+  const Traits traits = traits_of(slot);
+  if (!traits.can_force) return refusal(slot, "cannot be forced: give it a callback with on_force()");
+  if (holds && !traits.can_hold)
+    return refusal(slot, "cannot be held: it is only sampled, so nothing asks before it changes");
+  const auto state = recorder_->registry().facts(slot.chart, command.state);
+  if (!state) return refusal(slot, "has no state number " + std::to_string(raw(command.state)));
+  const bool is_history = state->kind == StateKind::ShallowHistory || state->kind == StateKind::DeepHistory;
+  if (holds && is_history)
+    return refusal(slot, "cannot be held in " + in_quotes(state->name) + ", which is a history state");
+
+  const CauseScope cause(record_command(slot, command.kind, command.state));
+  if (holds) set_hold(slot, command.state, by);
+  if (holds && slot.active.contains(command.state)) return {true};
+
+  const char* refused = nullptr;
+  {
+    const Forcing forcing(slot);
+    refused = call(slot, slot.on_force, slot.driver != nullptr ? slot.driver->force : nullptr,
+                   {command.state, state->number, state->name});
+    sample_one(slot);
+  }
+  if (probe_of(slot) == nullptr) return {true};
+  const bool arrived = slot.force_arrived || slot.active.contains(command.state);
+  const bool lost_hold = slot.held != StateId::None && !slot.active.contains(slot.held);
+  if (lost_hold) release(slot);
+  if (refused != nullptr) return refusal(slot, std::string("cannot be forced now: ") + refused);
+  if (!arrived)
+    return refusal(slot, "was asked to enter " + in_quotes(state->name) + ", but its callback recorded no Enter");
+  if (holds && lost_hold)
+    return refusal(slot, "did not stay in " + in_quotes(state->name) + ": to be held, it must ask allows()");
+  return {true};
+}
+
+Reply Interventions::send(Slot& slot, const Command& command) {
+  if (!traits_of(slot).can_send)
+    return refusal(slot, "takes no triggers from the debugger: give it a callback with on_send()");
+  const CauseScope cause(record_command(slot, command.kind, StateId::None, recorder_->registry().name(command.name)));
+  const char* refused =
+      call(slot, slot.on_send, slot.driver != nullptr ? slot.driver->send : nullptr, {.name = command.name});
+  sample_one(slot);
+  return refused != nullptr ? refusal(slot, "did not take " + in_quotes(command.name) + ": " + refused) : Reply{true};
+}
+
+Reply Interventions::override_guard(Slot& slot, const Command& command, ClientId by) {
+  const auto guard = recorder_->registry().find_name(Name(command.name).key());
+  if (!guard) return refusal(slot, "has no guard named " + in_quotes(command.name));
+  const bool* result = std::get_if<bool>(&command.value);
+  if (result == nullptr && !std::holds_alternative<std::monostate>(command.value)) {
+    return {false, "a guard can only be overridden to true or false"};
+  }
+  set_override(slot, *guard, result != nullptr ? std::optional(*result) : std::nullopt, by);
+  return {true};
+}
+
+Reply Interventions::edit(Slot& slot, const Command& command) {
+  const auto name = recorder_->registry().find_name(Name(command.name).key());
+  for (const Tunable& tunable : slot.readings.tunables) {
+    if (tunable.name != name) continue;
+    if (const char* refused = write_tunable(tunable, *probe_of(slot), command.value)) {
+      return refusal(
+          slot, "cannot set " + in_quotes(command.name) + " to " + printable(to_text(command.value)) + ": " + refused);
+    }
+    const CauseScope cause(record_command(slot, command.kind, StateId::None, tunable.name, command.value));
+    sample_tunables(slot, *probe_of(slot));
+    return {true};
+  }
+  return refusal(slot, "has no tunable named " + in_quotes(command.name));
+}
+
+void Interventions::set_hold(Slot& slot, StateId state, ClientId by) {
+  std::erase_if(controls_->holds, [&](const Controls::Hold& hold) { return hold.machine == slot.id; });
+  if (state != StateId::None) controls_->holds.push_back({slot.id, state, by});
+  const std::scoped_lock lock(slot.lock);
+  slot.held = state;
+  slot.hold_broken = false;
+  slot.set(attention_held, state != StateId::None);
+}
+
+void Interventions::release(Slot& slot) {
+  record_command(slot, CommandKind::Release, slot.held);
+  set_hold(slot, StateId::None, {});
+}
+
+void Interventions::set_override(Slot& slot, NameId guard, std::optional<bool> result, ClientId by) {
+  record_command(slot, CommandKind::Override, StateId::None, guard, result ? Value(*result) : Value());
+  std::erase_if(controls_->overrides, [&](const auto& each) { return each.machine == slot.id && each.guard == guard; });
+  if (result) controls_->overrides.push_back({slot.id, guard, *result, by});
+  const std::scoped_lock lock(slot.lock);
+  std::erase_if(slot.overrides, [&](const GuardResult& each) { return each.guard == guard; });
+  if (result) slot.overrides.push_back({guard, *result});
+  slot.set(attention_overridden, !slot.overrides.empty());
+}
+
+void Interventions::lift(std::optional<ClientId> by) {
+  for (const Controls::Hold& hold : std::vector(controls_->holds)) {
+    if (by && hold.by != by) continue;
+    if (const SlotReference slot{recorder_->slots().acquire(hold.machine)}) release(*slot);
+  }
+  for (const Controls::Override& each : std::vector(controls_->overrides)) {
+    if (by && each.by != by) continue;
+    if (const SlotReference slot{recorder_->slots().acquire(each.machine)})
+      set_override(*slot, each.guard, std::nullopt, {});
+  }
+}
+
+void Interventions::prune() {
+  Slots& slots = recorder_->slots();
+  const auto has_ended = [&](const auto& each) { return !SlotReference(slots.acquire(each.machine)); };
+  std::erase_if(controls_->overrides, has_ended);
+  std::erase_if(controls_->holds, has_ended);
+  for (const Controls::Hold& hold : std::vector(controls_->holds)) {
+    const SlotReference slot(slots.acquire(hold.machine));
+    if (!slot || !slot->hold_broken) continue;
+    recorder_->warn(
+        in_quotes(name_of(*slot)) +
+        " left the state that it was held in. A hand-written machine must ask allows() before each transition.");
+    release(*slot);
+  }
+}
+
+void Interventions::sample() {
+  struct ReleaseAll {
+    std::vector<Slot*>& slots;
+    ~ReleaseAll() {
+      for (Slot* slot : slots) Slots::release(*slot);
+      slots.clear();
+    }
+  } const release_all{polled_};
+  recorder_->slots().acquire_polled(polled_);
+  for (Slot* slot : polled_) sample_one(*slot);
+}
+
+}  // namespace statelens::detail

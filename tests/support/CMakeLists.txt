@@ -1,0 +1,4 @@
+add_library(statelens_test_support STATIC world.cpp)
+statelens_strict(statelens_test_support)
+target_link_libraries(statelens_test_support PUBLIC statelens::statelens)
+target_include_directories(statelens_test_support PUBLIC ..)
