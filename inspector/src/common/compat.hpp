@@ -9,6 +9,8 @@ namespace statelens::ui {
 
 /// Always pair it with `ImGui::EndChild()`. A child with a border is also padded.
 inline bool begin_child(const char* id, ImVec2 size, bool border = false, ImGuiWindowFlags flags = 0) {
+  // The arrows and the space bar are the panel's shortcuts, and must not also move and press Dear ImGui's focus.
+  if ((ImGui::GetIO().ConfigFlags & ImGuiConfigFlags_NavEnableKeyboard) != 0) flags |= ImGuiWindowFlags_NoNavInputs;
 #if IMGUI_VERSION_NUM >= 19110
   return ImGui::BeginChild(id, size, border ? ImGuiChildFlags_Borders : ImGuiChildFlags_None, flags);
 #elif IMGUI_VERSION_NUM >= 19000

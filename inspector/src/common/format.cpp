@@ -1,6 +1,7 @@
 #include "common/format.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "statelens/model/text.hpp"
 
@@ -27,6 +28,12 @@ std::string format_duration(std::int64_t ns) {
   const std::int64_t seconds = std::max<std::int64_t>(ns / second, 60);
   if (seconds < 3600) return std::to_string(seconds / 60) + " min " + padded(seconds % 60, 2) + " s";
   return std::to_string(seconds / 3600) + " h " + padded(seconds / 60 % 60, 2) + " min";
+}
+
+std::string format_brief_duration(std::int64_t ns) {
+  const std::int64_t seconds = ns / second;
+  if (seconds < 60) return format_time(ns, seconds < 10 ? 1 : 0);
+  return seconds < 3600 ? std::to_string(seconds / 60) + " min" : std::to_string(seconds / 3600) + " h";
 }
 
 std::string format_time(std::int64_t ns, int decimals) {
@@ -61,6 +68,19 @@ std::string format_count(std::uint64_t count, std::string_view noun) {
   text.append(1, ' ').append(noun);
   if (count != 1) text += 's';
   return text;
+}
+
+std::string brief(const Value& value) {
+  const auto digits = [](double number, int count) {
+    char text[32];
+    return std::string(text, std::to_chars(text, text + sizeof text, number, std::chars_format::general, count).ptr);
+  };
+  if (const auto* real = std::get_if<double>(&value)) return digits(*real, 5);
+  const auto* vector = std::get_if<Vector>(&value);
+  if (vector == nullptr) return value == Value(std::string()) ? "\"\"" : shown(to_text(value));
+  std::string text = "(";
+  for (std::size_t i = 0; i < vector->size; ++i) text += (i == 0 ? "" : ", ") + digits(vector->components[i], 4);
+  return text + ')';
 }
 
 std::string shown(std::string_view name) {

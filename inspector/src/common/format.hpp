@@ -6,17 +6,22 @@
 #include <string_view>
 
 #include "statelens/model/time.hpp"
+#include "statelens/model/value.hpp"
 
 namespace statelens::ui {
 
 /// `0 s`, `250 us`, `17 ms`, `1.4 s`, `2 min 05 s`, `3 h 20 min`.
 [[nodiscard]] std::string format_duration(std::int64_t ns);
+/// For a narrow column: `0.3 s`, `42 s`, `2 min`, `3 h`.
+[[nodiscard]] std::string format_brief_duration(std::int64_t ns);
 /// A point in a run: `6.81 s`, `2:06.81`, `1:02:06.81`. `decimals` is from 0 to 9.
 [[nodiscard]] std::string format_time(std::int64_t ns, int decimals = 2);
 /// `1,380`.
 [[nodiscard]] std::string format_count(std::uint64_t count);
 /// `1 event`, `1,380 events`.
 [[nodiscard]] std::string format_count(std::uint64_t count, std::string_view noun);
+/// To a few significant digits, for where there is little room.
+[[nodiscard]] std::string brief(const Value& value);
 /// A user's name fit for one line: printable, at most 200 bytes, and `(unnamed)` if it is empty.
 [[nodiscard]] std::string shown(std::string_view name);
 /// Ignores the case of ASCII letters.

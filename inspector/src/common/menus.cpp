@@ -33,6 +33,7 @@ void break_items(Panel& panel, const MachineInfo& machine, const std::string& wo
   } else {
     offer(words + ", in any " + shown(breakpoint.chart), 0);
     breakpoint.machine = machine.id;
+    breakpoint.machine_name = machine.name;
     offer(words + ", in this one", 1);
   }
   ImGui::PopID();
@@ -66,6 +67,20 @@ void state_menu_items(Panel& panel, const MachineInfo& machine, StateId state) {
   ImGui::Separator();
   break_items(panel, machine, "Break on enter", {.on = BreakOn::Enter, .state = breakpoint_name(*chart, state)});
   break_items(panel, machine, "Break on exit", {.on = BreakOn::Exit, .state = breakpoint_name(*chart, state)});
+  ImGui::PopID();
+}
+
+void mute_menu_item(Panel& panel, const char* key, std::string_view name) {
+  Settings::Names& muted = panel.settings().names[key];
+  const auto found = muted.find(name);
+  ImGui::PushID(key);
+  if (menu_item((found == muted.end() ? "Mute " : "Unmute ") + shown(name))) {
+    if (found == muted.end()) {
+      muted.emplace(name);
+    } else {
+      muted.erase(found);
+    }
+  }
   ImGui::PopID();
 }
 

@@ -12,6 +12,12 @@ void edge_menu_items(Panel& panel, const MachineInfo& machine, StateId from, Sta
 /// Break on this trigger, and send it.
 void trigger_menu_items(Panel& panel, const MachineInfo& machine, NameId trigger);
 
+/// The keys of the settings that list what the history leaves out.
+inline constexpr const char* muted_machines = "muted.machines";
+inline constexpr const char* muted_names = "muted.names";
+/// Mute or unmute a machine, a trigger or a value.
+void mute_menu_item(Panel& panel, const char* key, std::string_view name);
+
 /// How a breakpoint names a state: by its path only where its name is not enough.
 [[nodiscard]] std::string breakpoint_name(const Schema& chart, StateId state);
 

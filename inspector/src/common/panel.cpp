@@ -22,6 +22,8 @@ bool Panel::begin_frame() {
     pinned_.clear();
     go_live();
   }
+  if (restarted || !status_.read_only.empty()) armed_ = false;
+  if (!armed_ && status_.read_only.empty()) arm_kept_breakpoints();
   std::erase_if(pinned_, [this](MachineId id) { return timeline().machine(id) == nullptr; });
   return restarted;
 }
@@ -63,9 +65,51 @@ void Panel::set_pinned(MachineId machine, bool pinned) {
 
 void Panel::send(Command command) {
   if (moves_on(command.kind)) go_live();
-  session_.submit(std::move(command), [notice = notice_](const Reply& reply) {
-    if (!reply.applied) *notice = {"Refused: " + reply.message, true, notice->serial + 1};
+  std::optional<Breakpoint> added;
+  std::vector<Breakpoint>& kept = settings_->breakpoints;
+  if (command.kind == CommandKind::AddBreakpoint) {
+    added = kept_form(command.breakpoint);
+    if (std::find(kept.begin(), kept.end(), *added) == kept.end()) kept.push_back(*added);
+  } else if (command.kind == CommandKind::RemoveBreakpoint) {
+    for (const Controls::Armed& armed : controls().breakpoints) {
+      if (armed.id == command.breakpoint_id) std::erase(kept, kept_form(armed.breakpoint));
+    }
+  }
+  session_.submit(std::move(command), [notice = notice_, settings = settings_, added](const Reply& reply) {
+    if (reply.applied) return;
+    *notice = {"Refused: " + reply.message, true, notice->serial + 1};
+    if (added) std::erase(settings->breakpoints, *added);
   });
+}
+
+Breakpoint Panel::kept_form(Breakpoint breakpoint) const {
+  if (const MachineInfo* info = timeline().machine(breakpoint.machine)) breakpoint.machine_name = info->name;
+  breakpoint.machine = MachineId::None;
+  return breakpoint;
+}
+
+void Panel::arm_kept_breakpoints() {
+  armed_ = true;
+  std::vector<Breakpoint> missing = settings_->breakpoints;
+  for (const Controls::Armed& armed : controls().breakpoints) std::erase(missing, kept_form(armed.breakpoint));
+  for (Breakpoint& breakpoint : missing) {
+    send({.kind = CommandKind::AddBreakpoint, .breakpoint = std::move(breakpoint)});
+  }
+}
+
+void Panel::replace_settings(Settings settings) {
+  const auto keeps = [](const Settings& in, const Breakpoint& breakpoint) {
+    return std::find(in.breakpoints.begin(), in.breakpoints.end(), breakpoint) != in.breakpoints.end();
+  };
+  for (const Controls::Armed& armed : std::vector(controls().breakpoints)) {
+    const Breakpoint kept = kept_form(armed.breakpoint);
+    if (keeps(*settings_, kept) && !keeps(settings, kept)) {
+      send({.kind = CommandKind::RemoveBreakpoint, .breakpoint_id = armed.id});
+    }
+  }
+  *settings_ = std::move(settings);
+  armed_ = false;
+  if (session_.status().read_only.empty()) arm_kept_breakpoints();
 }
 
 std::string_view Panel::refusal(CommandKind kind, const MachineInfo* machine) const {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/settings.hpp"
@@ -32,8 +33,10 @@ class Panel {
   [[nodiscard]] const Catalog& catalog() const { return timeline().catalog(); }
   [[nodiscard]] const Controls& controls() const { return session_.controls(); }
   [[nodiscard]] const SessionStatus& status() const { return status_; }
-  [[nodiscard]] Settings& settings() { return settings_; }
-  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] Settings& settings() { return *settings_; }
+  [[nodiscard]] const Settings& settings() const { return *settings_; }
+  /// Swaps the breakpoints that the old settings kept for those of the new.
+  void replace_settings(Settings settings);
 
   [[nodiscard]] MachineId selected() const { return selected_; }
   /// The selected machine and its chart, or null.
@@ -77,19 +80,33 @@ class Panel {
   /// Whether a breakpoint on entering, leaving or staying in this state applies to this machine.
   [[nodiscard]] bool breaks_on(const MachineInfo& machine, StateId state) const;
 
+  /// Whether shortcuts may act: the panel has the focus, and no field or popup is taking keys.
+  [[nodiscard]] bool has_keyboard() const { return has_keyboard_; }
+  void set_has_keyboard(bool has) { has_keyboard_ = has; }
+  /// Brings the tab with this title to the front.
+  void open_tab(std::string_view title) { wanted_tab_ = title; }
+  [[nodiscard]] std::string take_wanted_tab() { return std::exchange(wanted_tab_, {}); }
+
   void tell(std::string words, bool error = false);
   [[nodiscard]] const Notice& notice() const { return *notice_; }
 
  private:
+  /// With a name in place of a machine's id, which means nothing in another run.
+  [[nodiscard]] Breakpoint kept_form(Breakpoint breakpoint) const;
+  void arm_kept_breakpoints();
+
   Session& session_;
   SessionStatus status_;
   bool started_ = false;
-  Settings settings_;
+  bool armed_ = false;
+  bool has_keyboard_ = false;
+  std::string wanted_tab_;
   MachineId selected_ = MachineId::None;
   Seq cursor_ = Seq::Last;
   Moment cursor_time_;
   std::vector<MachineId> pinned_;
-  /// Shared with replies, which may come after the panel has gone.
+  // Shared with replies, which may come after the panel has gone.
+  std::shared_ptr<Settings> settings_ = std::make_shared<Settings>();
   std::shared_ptr<Notice> notice_ = std::make_shared<Notice>();
 };
 

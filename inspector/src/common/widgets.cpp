@@ -85,7 +85,7 @@ void empty_state(std::string_view words) {
   ImGui::Dummy({std::max(room.x, 1.0F), std::max(room.y, size.y)});
 }
 
-bool wants_tooltip() {
+bool wants_tooltip(int part) {
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyMouseDown()) return false;
   // The window's storage remembers where the pointer rests, and for how long it has.
   constexpr ImGuiID place_key = 0x57A7E001;
@@ -93,7 +93,7 @@ bool wants_tooltip() {
   constexpr ImGuiID rested_key = 0x57A7E003;
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const ImVec2 corner = ImGui::GetItemRectMin();
-  const float place = corner.x + corner.y * 4096;
+  const float place = corner.x + (corner.y + static_cast<float>(part)) * 4096;
   const int frames = ImGui::GetFrameCount() - storage.GetInt(frame_key);
   float rested = frames <= 1 && storage.GetFloat(place_key) == place ? storage.GetFloat(rested_key) : 0;
   if (frames != 0) rested += ImGui::GetIO().DeltaTime;
@@ -150,8 +150,24 @@ bool input_text(const char* id, const char* hint, std::string& value, ImGuiInput
                                   flags | ImGuiInputTextFlags_CallbackResize, grow_string, &value);
 }
 
-void same_line_if_fits(float width) {
-  ImGui::SameLine();
+bool begin_popup_below(const char* id) {
+  if (!ImGui::IsPopupOpen(id)) return false;
+  const ImGuiViewport& screen = *ImGui::GetMainViewport();
+  const ImVec2 min = ImGui::GetItemRectMin();
+  const ImVec2 max = ImGui::GetItemRectMax();
+  const ImVec2 room = minus(plus(screen.Pos, screen.Size), {min.x, max.y});
+  // Otherwise Dear ImGui finds it a place by the pointer.
+  if (room.x > em(28) && room.y > em(20)) ImGui::SetNextWindowPos({min.x, max.y + em(0.15F)}, ImGuiCond_Appearing);
+  return ImGui::BeginPopup(id);
+}
+
+void align_right(float width) {
+  same_line_if_fits(width);
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+}
+
+void same_line_if_fits(float width, float gap) {
+  ImGui::SameLine(0, gap);
   if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
 }
 

@@ -25,8 +25,8 @@ void empty_state(std::string_view words);
 
 /// For the last item, once the pointer has rested on it, also if it is disabled.
 void tooltip(std::string_view words);
-/// Whether `tooltip` would show, for text that is costly to make.
-[[nodiscard]] bool wants_tooltip();
+/// Whether `tooltip` would show, for text that is costly to make. Each `part` of an item waits anew.
+[[nodiscard]] bool wants_tooltip(int part = 0);
 /// At once, at the pointer.
 void show_tooltip(std::string_view words);
 
@@ -37,8 +37,13 @@ bool menu_item(std::string_view words, bool checked = false, std::string_view re
 /// True when edited.
 bool input_text(const char* id, const char* hint, std::string& value, ImGuiInputTextFlags flags = 0);
 
+/// `ImGui::BeginPopup`, under the last item where there is room for it.
+bool begin_popup_below(const char* id);
+
+/// Moves on along the line, so that an item of this width ends at the right edge.
+void align_right(float width);
 /// Stays on the line if an item of this width fits there.
-void same_line_if_fits(float width);
+void same_line_if_fits(float width, float gap = -1);
 [[nodiscard]] float button_width(std::string_view label);
 
 }  // namespace statelens::ui

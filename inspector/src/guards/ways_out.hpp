@@ -1,0 +1,54 @@
+// The ways out of a machine's states, and what its guards last said. No guard is ever called to find out.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/panel.hpp"
+
+namespace statelens::ui {
+
+struct Way {
+  enum class Source : std::uint8_t {
+    Declared,
+    /// The machine declares no such edge, but has taken it.
+    Seen,
+    /// Only a guard that the machine's code passed through `check`.
+    Checked,
+  };
+
+  Source source = Source::Declared;
+  EdgeInfo edge;
+  /// Empty if there is no guard, or it has never been asked.
+  std::optional<Reading> reading;
+  std::optional<bool> overridden;
+
+  [[nodiscard]] std::optional<bool> result() const;
+  /// The trigger, the condition or the timeout.
+  [[nodiscard]] std::string cause(const Catalog& catalog) const;
+};
+
+/// Of the selected machine at the cursor, inner states first.
+class WaysOut {
+ public:
+  const std::vector<Way>& update(const Panel& panel, const MachineInfo& machine, const ActiveStates& active);
+
+ private:
+  void add_declared(const Schema& chart, const ActiveStates& active);
+  void add_seen(const Timeline& timeline, const MachineInfo& machine, const ActiveStates& active);
+
+  MachineId machine_ = MachineId::None;
+  ActiveStates active_;
+  std::size_t edge_count_ = 0;
+  std::vector<Way> edges_;
+  /// The guards of every declared edge, sorted.
+  std::vector<NameId> declared_guards_;
+  std::vector<Way> ways_;
+};
+
+/// The latest trigger that did not get through since the innermost state was entered, among the last few events.
+[[nodiscard]] std::optional<Event> last_turned_away(const Panel& panel, const MachineInfo& machine,
+                                                    const ActiveStates& active);
+
+}  // namespace statelens::ui

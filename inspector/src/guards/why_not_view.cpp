@@ -1,0 +1,184 @@
+#include "guards/why_not_view.hpp"
+
+#ifndef IMGUI_DISABLE
+
+#include <algorithm>
+
+#include "common/format.hpp"
+#include "common/menus.hpp"
+#include "common/picker.hpp"
+#include "common/widgets.hpp"
+#include "statelens/timeline/describe.hpp"
+
+namespace statelens::ui {
+namespace {
+
+void draw_override(Panel& panel, const MachineInfo& machine, const Way& way) {
+  const std::string_view refusal = panel.refusal(CommandKind::Override, &machine);
+  ImGui::BeginDisabled(!refusal.empty());
+  const bool open = begin_drop_down("override", !way.overridden ? "No" : *way.overridden ? "True" : "False", em(5));
+  if (open) {
+    const auto offer = [&](const char* label, std::optional<bool> result) {
+      if (!ImGui::MenuItem(label, nullptr, way.overridden == result)) return;
+      panel.send({.kind = CommandKind::Override,
+                  .machine = machine.id,
+                  .name = std::string(panel.catalog().name(way.edge.guard)),
+                  .value = result ? Value(*result) : Value()});
+    };
+    offer("No override", std::nullopt);
+    offer("Always true", true);
+    offer("Always false", false);
+    ImGui::EndPopup();
+  }
+  ImGui::EndDisabled();
+  if (!open) tooltip(refusal.empty() ? "Decide this guard's result, for this machine alone" : refusal);
+}
+
+void draw_action(Panel& panel, const MachineInfo& machine, const Way& way) {
+  if (way.edge.guard != NameId::None) return draw_override(panel, machine, way);
+  if (way.edge.kind != EdgeKind::Trigger || way.edge.trigger == NameId::None || !machine.traits.can_send) return;
+  if (button("Send", "Send this trigger", panel.refusal(CommandKind::Send, &machine))) {
+    panel.send({.kind = CommandKind::Send,
+                .machine = machine.id,
+                .name = std::string(panel.catalog().name(way.edge.trigger))});
+  }
+}
+
+void draw_target(Panel& panel, const MachineInfo& machine, const Way& way) {
+  if (way.edge.to == StateId::None) return;
+  const std::string name = shown(panel.catalog().chart(machine.chart)->name_of(way.edge.to));
+  const ImVec2 at = plus(ImGui::GetCursorScreenPos(), {0, ImGui::GetStyle().FramePadding.y});
+  const float width = draw_chip(*ImGui::GetWindowDrawList(), at, way.edge.to, name, ImGui::GetContentRegionAvail().x);
+  ImGui::InvisibleButton("target", {std::max(width, 1.0F), ImGui::GetFrameHeight()});
+  tooltip(name + "\nRight-click to force it, or to break on this edge");
+  if (ImGui::BeginPopupContextItem("menu")) {
+    state_menu_items(panel, machine, way.edge.to);
+    edge_menu_items(panel, machine, way.edge.from, way.edge.to);
+    ImGui::EndPopup();
+  }
+}
+
+class WhyNotView final : public View {
+ public:
+  [[nodiscard]] const char* title() const override { return why_not_title; }
+
+  void draw(Panel& panel) override {
+    const MachineInfo* machine = panel.machine();
+    if (machine == nullptr) return empty_state("Select a machine.");
+    const ActiveStates active = panel.active(*machine);
+    if (active.empty()) return empty_state("It is in no state at this moment.");
+    const std::vector<Way>& ways = ways_.update(panel, *machine, active);
+
+    draw_verdict(panel, *machine, active);
+    if (!ways.empty()) draw_table(panel, *machine, active, ways);
+    if (panel.chart()->closed) {
+      if (ways.empty()) empty_state("Its chart has no way out of this state.");
+    } else if (std::none_of(ways.begin(), ways.end(), [](const Way& way) { return way.edge.guard != NameId::None; })) {
+      wrapped_text(
+          "This machine reports no conditions. Pass them through its probe, and each shows here with its last "
+          "result:\nif (probe.check(\"grounded\", on_floor())) land();",
+          Tone::Dim);
+    }
+  }
+
+ private:
+  static void draw_verdict(Panel& panel, const MachineInfo& machine, const ActiveStates& active) {
+    if (!panel.in_past() && panel.held_in(machine.id) != StateId::None) {
+      return wrapped_text("The debugger is holding it: it takes no way out until it is released.", Tone::Forced);
+    }
+    const auto event = last_turned_away(panel, machine, active);
+    if (!event) return text("Ways out of " + shown(describe(active, machine, panel.catalog())), Tone::Dim);
+    icon(Icon::Warning, Tone::Warning);
+    ImGui::SameLine();
+    text("At " + format_time(panel.clock(event->at)) + ", " + shown(describe(*event, &machine, panel.catalog())),
+         Tone::Warning);
+    tooltip("The last trigger that did not get through. Click to see it in the history.");
+    if (ImGui::IsItemClicked()) {
+      panel.show(*event);
+      panel.open_tab("History");
+    }
+  }
+
+  static void draw_table(Panel& panel, const MachineInfo& machine, const ActiveStates& active,
+                         const std::vector<Way>& ways) {
+    const bool targets =
+        std::any_of(ways.begin(), ways.end(), [](const Way& way) { return way.edge.to != StateId::None; });
+    if (!ImGui::BeginTable("ways", 5,
+                           ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX | ImGuiTableFlags_NoSavedSettings))
+      return;
+    ImGui::TableSetupColumn("When", ImGuiTableColumnFlags_WidthStretch, 3.1F);
+    ImGui::TableSetupColumn("To", ImGuiTableColumnFlags_WidthStretch | (targets ? 0 : ImGuiTableColumnFlags_Disabled),
+                            2.2F);
+    ImGui::TableSetupColumn("Last result", ImGuiTableColumnFlags_WidthStretch, 3.3F);
+    ImGui::TableSetupColumn("Source", ImGuiTableColumnFlags_WidthStretch, 2.6F);
+    ImGui::TableSetupColumn("Override", ImGuiTableColumnFlags_WidthFixed, drop_down_width("False", em(5)) + em(0.2F));
+    ImGui::TableHeadersRow();
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(ways.size()));
+    while (clipper.Step()) {
+      for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+        const Way& way = ways[static_cast<std::size_t>(i)];
+        // A menu that is open must not pass to another guard when the state changes.
+        ImGui::PushID(raw(way.edge.guard) * 0x8000 + raw(way.edge.to));
+        ImGui::PushID(raw(way.edge.trigger) * 0x8000 + raw(way.edge.from));
+        draw_row(panel, machine, active, way);
+        ImGui::PopID();
+        ImGui::PopID();
+      }
+    }
+    ImGui::EndTable();
+  }
+
+  static void draw_row(Panel& panel, const MachineInfo& machine, const ActiveStates& active, const Way& way) {
+    ImGui::TableNextRow(0, ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().CellPadding.y);
+    ImGui::TableNextColumn();
+    ImGui::AlignTextToFramePadding();
+    icon(icon_of(way), tone_of(way));
+    ImGui::SameLine(0, em(0.3F));
+    text(way.cause(panel.catalog()));
+    if (ImGui::TableNextColumn()) draw_target(panel, machine, way);
+    ImGui::TableNextColumn();
+    text(status_of(way, panel, active), tone_of(way));
+    if (way.reading && wants_tooltip()) {
+      show_tooltip("Its result last changed in frame " + std::to_string(raw(way.reading->since.frame)) +
+                   ". A guard is only asked while the machine's code reaches it.");
+    }
+    ImGui::TableNextColumn();
+    const bool checked_at = way.reading && way.reading->site != SiteId::None;
+    text(describe(checked_at ? way.reading->site : way.edge.site, panel.catalog()), Tone::Dim);
+    ImGui::TableNextColumn();
+    draw_action(panel, machine, way);
+  }
+
+  WaysOut ways_;
+};
+
+}  // namespace
+
+std::unique_ptr<View> make_why_not_view() { return std::make_unique<WhyNotView>(); }
+
+Icon icon_of(const Way& way) { return !way.result() ? Icon::Ring : *way.result() ? Icon::Tick : Icon::Cross; }
+
+Tone tone_of(const Way& way) {
+  if (way.overridden) return Tone::Forced;
+  return !way.result() ? Tone::Dim : *way.result() ? Tone::Good : Tone::Bad;
+}
+
+std::string status_of(const Way& way, const Panel& panel, const ActiveStates& active) {
+  if (const auto result = way.result()) {
+    const std::string word = *result ? "true" : "false";
+    return way.overridden ? word + ", overridden" : word + " since " + format_time(panel.clock(way.reading->since));
+  }
+  if (way.edge.guard != NameId::None) return "never asked";
+  if (way.source == Way::Source::Seen) return "taken before";
+  if (way.edge.kind == EdgeKind::Request) return "not requested";
+  if (way.edge.kind != EdgeKind::Timeout || active.empty()) return "waits for the trigger";
+  const auto from =
+      std::find_if(active.begin(), active.end(), [&way](const ActiveState& s) { return s.state == way.edge.from; });
+  const GameTime stayed = panel.cursor_time().game - (from != active.end() ? *from : active.back()).since.game;
+  return format_duration((way.edge.after - stayed).ns) + " to go";
+}
+
+}  // namespace statelens::ui
+
+#endif

@@ -1,0 +1,119 @@
+#include "history/row_painter.hpp"
+
+#ifndef IMGUI_DISABLE
+
+#include <algorithm>
+
+#include "common/format.hpp"
+#include "common/icons.hpp"
+#include "common/widgets.hpp"
+#include "statelens/timeline/describe.hpp"
+
+namespace statelens::ui {
+namespace {
+
+Tone tone_of(const Event& event) {
+  if (event.forced || event.kind == EventKind::Command) return Tone::Forced;
+  if (event.kind == EventKind::Gap) return Tone::Bad;
+  if (event.kind == EventKind::Enter || event.kind == EventKind::Note) return Tone::Plain;
+  if (event.kind != EventKind::Trigger) return Tone::Dim;
+  switch (event.outcome) {
+    case Outcome::Taken: return Tone::Accent;
+    case Outcome::Handled: return Tone::Dim;
+    case Outcome::Held: return Tone::Forced;
+    default: return Tone::Warning;
+  }
+}
+
+/// The line number matters more than the end of the file's name.
+void draw_source(ImDrawList& list, ImVec2 at, ImU32 colour, std::string_view source, float width) {
+  const std::size_t colon = source.rfind(':');
+  if (colon != std::string_view::npos) {
+    at.x += draw_text(list, at, colour, source.substr(0, colon), width - text_width(source.substr(colon)));
+    source.remove_prefix(colon);
+  }
+  draw_text(list, at, colour, source, width);
+}
+
+}  // namespace
+
+void RowPainter::measure(const Row& row, const Timeline& timeline) {
+  const RowWords& words = row.words(timeline);
+  time_ = std::max(time_, words.time.size());
+  frame_ = std::max(frame_, words.frame.size());
+  machine_ = std::max(machine_, words.machine.size());
+  source_ = std::max(source_, words.source.size());
+  if (row.first.kind == EventKind::Command) kind_ = 9;
+}
+
+void RowPainter::lay_out(float width, bool with_machine) {
+  const float letter = text_width("0");
+  const float gap = em(0.6F);
+  float left = em(0.3F);
+  const auto take = [&](std::size_t letters, float most) {
+    const Column column{left, std::min(letter * static_cast<float>(letters), most)};
+    if (column.width > 0) left += column.width + gap;
+    return column;
+  };
+  time_column_ = take(time_, width);
+  frame_column_ = take(width < em(with_machine ? 38 : 24) ? 0 : frame_, width);
+  machine_column_ = take(with_machine ? machine_ + 1 : 0, width * 0.2F);
+  kind_column_ = take(kind_, width);
+  const float source = std::min(letter * static_cast<float>(source_), (width - left) * 0.38F);
+  // In a very wide list the source stays near what it belongs to.
+  what_column_ = {left, std::min(width - left - source - gap, em(36))};
+  source_column_ = {left + what_column_.width + gap, source};
+  plain_ = colour_of(Tone::Plain);
+  dim_ = colour_of(Tone::Dim);
+}
+
+void RowPainter::draw_titles(ImVec2 at) const {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const auto title = [&](const Column& column, std::string_view words, bool right = false) {
+    const float shift = right ? column.width - text_width(words) : 0;
+    if (column.width > 0) draw_text(list, {at.x + column.left + shift, at.y}, dim_, words, column.width + em(0.5F));
+  };
+  title(time_column_, "Time", true);
+  title(frame_column_, "Frame", true);
+  title(machine_column_, "Machine");
+  title(kind_column_, "Kind");
+  title(what_column_, "State or trigger");
+  title(source_column_, "Source");
+}
+
+void RowPainter::draw(const Row& row, const Timeline& timeline, ImVec2 at, bool to_come) const {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const RowWords& words = row.words(timeline);
+  const Event& event = row.first;
+  const auto ink = [to_come](ImU32 colour) { return to_come ? faded(colour, 0.5F) : colour; };
+  const Tone tone = tone_of(event);
+  const ImU32 dim = ink(dim_);
+  const ImU32 colour = tone == Tone::Dim ? dim : ink(tone == Tone::Plain ? plain_ : colour_of(tone));
+  const auto start = [at](const Column& column) { return ImVec2{at.x + column.left, at.y}; };
+  const auto right_aligned = [&](const Column& column, std::string_view number) {
+    if (column.width > 0) draw_text(list, plus(start(column), {column.width - text_width(number), 0}), dim, number);
+  };
+  right_aligned(time_column_, words.time);
+  right_aligned(frame_column_, words.frame);
+  draw_text(list, start(machine_column_), ink(plain_), words.machine, machine_column_.width);
+  draw_text(list, start(kind_column_), colour, title_of(event.kind));
+
+  ImVec2 pen = start(what_column_);
+  const float right = pen.x + what_column_.width;
+  if (event.kind == EventKind::Enter || event.kind == EventKind::Exit) {
+    const ImU32 fill = ink(state_colour(event.state));
+    pen.x += draw_swatch(list, pen, event.kind == EventKind::Enter ? fill : faded(fill, 0.4F));
+  }
+  if (row.count > 1) {
+    const std::string times = "\u00D7" + format_count(row.count);
+    pen.x += draw_text(list, pen, colour, words.what, right - pen.x - text_width(times) - em(0.6F)) + em(0.6F);
+    draw_text(list, pen, ink(plain_), times);
+  } else {
+    draw_text(list, pen, colour, words.what, right - pen.x);
+  }
+  draw_source(list, start(source_column_), dim, words.source, source_column_.width);
+}
+
+}  // namespace statelens::ui
+
+#endif

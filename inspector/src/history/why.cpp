@@ -1,0 +1,81 @@
+#include "history/why.hpp"
+
+#ifndef IMGUI_DISABLE
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/format.hpp"
+#include "common/widgets.hpp"
+
+namespace statelens::ui {
+namespace {
+
+constexpr std::size_t longest_chain = 1'000;
+
+}  // namespace
+
+void Why::update(const Panel& panel) {
+  if (panel.cursor() == cursor_) return;
+  cursor_ = panel.cursor();
+  const auto on_chain =
+      std::find_if(chain_.begin(), chain_.end(), [this](const Row& row) { return row.first.seq == cursor_; });
+  if (on_chain != chain_.end() && (end_ != End::TooLong || on_chain + 1 != chain_.end())) return;
+
+  chain_.clear();
+  top_ = 0;
+  end_ = End::Root;
+  painter_ = {};
+  for (Seq seq = panel.in_past() ? cursor_ : Seq::None; seq != Seq::None; seq = chain_.back().first.cause) {
+    const auto event = panel.timeline().event(seq);
+    if (!event || chain_.size() == longest_chain) {
+      end_ = event ? End::TooLong : End::Evicted;
+      break;
+    }
+    chain_.emplace_back(*event);
+  }
+}
+
+float Why::height(float most) const {
+  if (chain_.empty()) return 0;
+  const float row = RowArea::row_height();
+  const float title = ImGui::GetTextLineHeightWithSpacing() + ImGui::GetStyle().ItemSpacing.y + 1;
+  // Room for three at the least, so that stepping through a transition moves nothing.
+  const float rows = std::min(std::max(static_cast<float>(chain_.size()), 3.0F), std::floor((most - title) / row));
+  return rows < 1 ? 0 : title + rows * row;
+}
+
+void Why::draw(Panel& panel) {
+  const Timeline& timeline = panel.timeline();
+  ImGui::Separator();
+  text("Why", Tone::Accent);
+  ImGui::SameLine();
+  if (end_ == End::Evicted) {
+    text("Its earlier causes are no longer held.", Tone::Warning);
+  } else if (end_ == End::TooLong) {
+    text("The chain goes on: click its last event for more.", Tone::Dim);
+  } else if (chain_.size() == 1) {
+    text("No earlier event caused this: its source line did.", Tone::Dim);
+  } else {
+    text(format_count(chain_.size(), "event") + ", each caused by the one below it.", Tone::Dim);
+  }
+
+  RowArea area("why", ImGui::GetContentRegionAvail().y);
+  area.scroll(top_, std::ssize(chain_));
+  const auto rows = std::span(chain_).subspan(
+      static_cast<std::size_t>(top_), static_cast<std::size_t>(std::min(area.page(), std::ssize(chain_) - top_)));
+  for (const Row& row : rows) painter_.measure(row, timeline);
+  painter_.lay_out(area.width(), true);
+  std::ptrdiff_t place = 0;
+  for (const Row& row : rows) {
+    area.highlight(place, row.first.seq == cursor_);
+    painter_.draw(row, timeline, area.text_at(place), false);
+    if (area.wants_tooltip(place)) show_tooltip(row.details(timeline));
+    if (area.clicked(place)) panel.show(row.first);
+    ++place;
+  }
+}
+
+}  // namespace statelens::ui
+
+#endif

@@ -1,0 +1,34 @@
+// The chain of causes that led to the event at the cursor.
+#pragma once
+
+#include <vector>
+
+#include "common/panel.hpp"
+#include "history/row_painter.hpp"
+
+#ifndef IMGUI_DISABLE
+
+namespace statelens::ui {
+
+class Why {
+ public:
+  /// The chain stays while the cursor moves along it.
+  void update(const Panel& panel);
+  /// Zero while the cursor is on no event.
+  [[nodiscard]] float height(float most) const;
+  void draw(Panel& panel);
+
+ private:
+  enum class End { Root, Evicted, TooLong };
+
+  /// The event first, then its cause, and so on.
+  std::vector<Row> chain_;
+  End end_ = End::Root;
+  Seq cursor_ = Seq::Last;
+  std::ptrdiff_t top_ = 0;
+  RowPainter painter_;
+};
+
+}  // namespace statelens::ui
+
+#endif

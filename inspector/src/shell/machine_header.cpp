@@ -1,0 +1,218 @@
+#include "shell/machine_header.hpp"
+
+#include <algorithm>
+
+#include "common/format.hpp"
+#include "common/icons.hpp"
+#include "common/menus.hpp"
+#include "common/widgets.hpp"
+#include "guards/why_not_view.hpp"
+#include "statelens/timeline/describe.hpp"
+
+#ifndef IMGUI_DISABLE
+
+namespace statelens::ui {
+namespace {
+
+bool is_innermost(const Schema& chart, const ActiveStates& active, StateId state) {
+  return std::none_of(active.begin(), active.end(),
+                      [&](const ActiveState& other) { return chart.states[raw(other.state)].parent == state; });
+}
+
+std::string why_no_state(const Panel& panel, const MachineInfo& machine) {
+  if (!machine.alive && panel.cursor() >= machine.last) return "has been destroyed";
+  if (!panel.in_past()) return "has entered no state";
+  if (machine.evicted > 0) return "state unknown: it was between states, or that history has gone";
+  if (panel.timeline().count(machine.id, panel.cursor()) == 0) return "was not recorded yet";
+  return "between states";
+}
+
+std::string stay_in_words(const Panel& panel, const MachineInfo& machine, const ActiveState& state) {
+  std::string words = "for " + format_duration(panel.clock(panel.cursor_time()) - panel.clock(state.since));
+  if (!panel.in_past() && panel.held_in(machine.id) != StateId::None) return words + ", held";
+  if (state.forced) return words + ", forced";
+  if (state.trigger != NameId::None) words += ", entered by \"" + shown(panel.catalog().name(state.trigger)) + '"';
+  return machine.traits.sampled ? words + ", sampled once a frame" : words;
+}
+
+void draw_states(Panel& panel, const MachineInfo& machine, const ActiveStates& active, float right) {
+  const Schema& chart = *panel.catalog().chart(machine.chart);
+  int place = 0;
+  for (const ActiveState& state : active) {
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    if (right - at.x < em(2)) return;
+    if (!is_innermost(chart, active, state.state)) continue;
+    const std::string path = shown(chart.path_of(state.state));
+    const bool brief = chip_width(path) > (right - at.x) * 0.35F;
+    const float width =
+        draw_chip(*ImGui::GetWindowDrawList(), plus(at, {0, ImGui::GetStyle().FramePadding.y}), state.state,
+                  brief ? shown(chart.name_of(state.state)) : path, std::max((right - at.x) * 0.6F, em(2)));
+    ImGui::PushID(place++);
+    ImGui::PushID(raw(state.state));
+    ImGui::InvisibleButton("state", {std::max(width, 1.0F), ImGui::GetFrameHeight()});
+    if (wants_tooltip())
+      show_tooltip(path + ' ' + stay_in_words(panel, machine, state) + "\nRight-click to hold it or break on it");
+    if (ImGui::BeginPopupContextItem("menu")) {
+      state_menu_items(panel, machine, state.state);
+      ImGui::EndPopup();
+    }
+    ImGui::PopID();
+    ImGui::PopID();
+    ImGui::SameLine(0, em(0.4F));
+  }
+}
+
+void draw_title(Panel& panel, const MachineInfo& machine, const ActiveStates& active) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float side = ImGui::GetFrameHeight();
+  const float room = ImGui::GetContentRegionAvail().x - side;
+  const ImVec2 start = plus(ImGui::GetCursorScreenPos(), {0, ImGui::GetStyle().FramePadding.y});
+  const std::string name = shown(machine.name);
+  ImGui::Dummy({std::max(draw_text(list, start, colour_of(Tone::Plain), name, room * 0.35F), 1.0F), side});
+  if (wants_tooltip()) {
+    show_tooltip(name + " (#" + std::to_string(raw(machine.id)) + ")\nKind: " + shown(panel.chart()->name));
+  }
+  ImGui::SameLine(0, em(0.6F));
+  draw_states(panel, machine, active, start.x + room);
+
+  const ImVec2 at{ImGui::GetCursorScreenPos().x, start.y};
+  const float width = std::max(start.x + room - at.x, 1.0F);
+  const std::string words =
+      active.empty() ? why_no_state(panel, machine) : stay_in_words(panel, machine, active.back());
+  const bool steered =
+      !active.empty() && (active.back().forced || (!panel.in_past() && panel.held_in(machine.id) != StateId::None));
+  draw_text(list, at, colour_of(steered ? Tone::Forced : Tone::Dim), words, width);
+  ImGui::Dummy({width, side});
+  if (text_width(words) > width) tooltip(words);
+  ImGui::SameLine(0, 0);
+  const bool pinned = panel.is_pinned(machine.id);
+  if (flat_icon_button(Icon::Pin, pinned ? "Unpin" : "Pin it, to compare it with other machines", side,
+                       pinned ? Tone::Accent : Tone::Dim)) {
+    panel.set_pinned(machine.id, !pinned);
+  }
+}
+
+void restore(Panel& panel, const MachineInfo& machine, const ActiveStates& active) {
+  const Schema& chart = *panel.catalog().chart(machine.chart);
+  // One for each parallel region. Of a stack, only the top can be forced.
+  for (const ActiveState& state : std::span(active).last(machine.traits.stack ? 1 : active.size())) {
+    if (is_innermost(chart, active, state.state))
+      panel.send({.kind = CommandKind::Force, .machine = machine.id, .state = state.state});
+  }
+}
+
+}  // namespace
+
+void MachineHeader::draw(Panel& panel) {
+  const MachineInfo* machine = panel.machine();
+  if (machine == nullptr) {
+    ImGui::AlignTextToFramePadding();
+    text("Select a machine.", Tone::Dim);
+    return ImGui::Dummy({1, ImGui::GetFrameHeight()});
+  }
+  const ActiveStates active = panel.active(*machine);
+  ImGui::PushID(static_cast<int>(raw(machine->id)));
+  draw_title(panel, *machine, active);
+  if (panel.status().live) draw_commands(panel, *machine, active);
+  draw_ways_out(panel, *machine, active);
+  ImGui::PopID();
+  notice_fleeting_force(panel, *machine);
+}
+
+void MachineHeader::draw_commands(Panel& panel, const MachineInfo& machine, const ActiveStates& active) {
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  draw_state_command(panel, machine, CommandKind::Force);
+  ImGui::SameLine(0, gap);
+  if (panel.held_in(machine.id) == StateId::None) {
+    draw_state_command(panel, machine, CommandKind::Hold);
+  } else if (button("Release", "Let it leave this state again", panel.refusal(CommandKind::Release, &machine))) {
+    panel.send({.kind = CommandKind::Release, .machine = machine.id});
+  }
+  ImGui::SameLine(0, gap);
+  if (button("Send...", "Send a trigger. It obeys the guards.", panel.refusal(CommandKind::Send, &machine)))
+    ImGui::OpenPopup("send");
+  if (begin_popup_below("send")) {
+    const auto picked =
+        picker_.draw([&] { return trigger_choices(panel.timeline(), *panel.chart(), machine.id, true); }, true);
+    if (picked) panel.send({.kind = CommandKind::Send, .machine = machine.id, .name = picked->name});
+    ImGui::EndPopup();
+  }
+  if (panel.in_past()) {
+    ImGui::SameLine(0, gap);
+    const std::string_view refusal =
+        active.empty() ? "It was in no state then." : panel.refusal(CommandKind::Force, &machine);
+    if (button("Force this state",
+               "Put the machine in the state that it had then. The rest of the game is not rewound.", refusal)) {
+      restore(panel, machine, active);
+    }
+  }
+  ImGui::SameLine(0, em(0.9F));
+}
+
+void MachineHeader::draw_state_command(Panel& panel, const MachineInfo& machine, CommandKind kind) {
+  const bool force = kind == CommandKind::Force;
+  const char* label = force ? "Force..." : "Hold...";
+  const char* help = force ? "Put it in a state now. The real exit and entry actions run."
+                           : "Force a state, and let nothing leave it until it is released.";
+  if (button(label, help, panel.refusal(kind, &machine))) ImGui::OpenPopup(label);
+  if (!begin_popup_below(label)) return;
+  if (const auto picked = picker_.draw([&panel] { return state_choices(*panel.chart()); })) {
+    panel.send({.kind = kind, .machine = machine.id, .state = picked->state});
+  }
+  ImGui::EndPopup();
+}
+
+void MachineHeader::draw_ways_out(Panel& panel, const MachineInfo& machine, const ActiveStates& active) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  ImVec2 at = plus(ImGui::GetCursorScreenPos(), {0, ImGui::GetStyle().FramePadding.y});
+  const float room = std::max(ImGui::GetContentRegionAvail().x, 1.0F);
+  const float right = at.x + room;
+  const bool clicked = ImGui::InvisibleButton("ways out", {room, ImGui::GetFrameHeight()});
+  const std::vector<Way>& ways = ways_.update(panel, machine, active);
+  if (ways.empty() || room < em(7)) return;
+  if (clicked) panel.open_tab(why_not_title);
+
+  at.x += draw_text(list, at, colour_of(ImGui::IsItemHovered() ? Tone::Accent : Tone::Dim), "Ways out:") + em(0.4F);
+  for (std::size_t i = 0; i < ways.size(); ++i) {
+    const std::string cause = ways[i].cause(panel.catalog());
+    const float width = right - at.x - em(i + 1 < ways.size() ? 3.2F : 1.1F);
+    if (text_width(cause) > width && (i > 0 || width < em(3))) {
+      draw_text(list, at, colour_of(Tone::Dim), '+' + std::to_string(ways.size() - i), right - at.x);
+      break;
+    }
+    draw_icon(list, icon_of(ways[i]), plus(at, {em(0.5F), em(0.5F)}), colour_of(tone_of(ways[i])));
+    at.x += em(1.1F);
+    at.x += draw_text(list, at, colour_of(Tone::Plain), cause, width) + em(0.6F);
+  }
+  if (!wants_tooltip()) return;
+  std::string all;
+  for (const Way& way : std::span(ways).first(std::min<std::size_t>(ways.size(), 12))) {
+    all += way.cause(panel.catalog()) + ": " + status_of(way, panel, active) + '\n';
+  }
+  show_tooltip(all + "Click for more, and to override a guard.");
+}
+
+void MachineHeader::notice_fleeting_force(Panel& panel, const MachineInfo& machine) {
+  if (machine.active.empty() || !panel.status().live) return;
+  const ActiveState& current = machine.active.back();
+  if (std::exchange(last_entered_, current.entered) == current.entered || current.forced) return;
+  const Timeline& timeline = panel.timeline();
+  constexpr std::uint64_t fleeting_frames = 2;
+  constexpr std::int64_t recent = 1'000'000'000;
+  if ((timeline.now().wall - current.since.wall).ns > recent) return;
+  auto event = timeline.previous(current.entered, machine.id, Stride::Change);
+  for (int looked = 0; event && looked < 16;
+       ++looked, event = timeline.previous(event->seq, machine.id, Stride::Change)) {
+    if (raw(current.since.frame) - raw(event->at.frame) > fleeting_frames || event->seq == last_fleeting_) return;
+    if (event->kind != EventKind::Enter || !event->forced) continue;
+    const auto still_in = [&event](const ActiveState& state) { return state.state == event->state; };
+    if (std::any_of(machine.active.begin(), machine.active.end(), still_in)) return;
+    last_fleeting_ = event->seq;
+    return panel.tell(shown(machine.name) + " was forced into " + shown(panel.chart()->name_of(event->state)) +
+                      ", and left it at once by its own rules. Hold keeps it there.");
+  }
+}
+
+}  // namespace statelens::ui
+
+#endif

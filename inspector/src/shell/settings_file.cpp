@@ -1,0 +1,63 @@
+#include "shell/settings_file.hpp"
+
+#include <fstream>
+
+#include "statelens/model/text.hpp"
+
+namespace statelens::ui {
+namespace {
+
+Result<Settings> load(const std::filesystem::path& file) {
+  const auto text = read_text_file(file);
+  if (!text) return text.error();
+  auto settings = parse_settings(*text);
+  if (!settings) return Error{in_quotes(to_utf8(file)) + ", " + settings.error().message};
+  return settings;
+}
+
+/// Through a second file, so that a failure leaves the first as it was.
+bool store(const std::filesystem::path& file, const std::string& text) {
+  std::error_code error;
+  if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path(), error);
+  std::filesystem::path draft = file;
+  draft += ".new";
+  std::ofstream stream(draft, std::ios::binary);
+  stream << text;
+  stream.close();
+  if (stream) std::filesystem::rename(draft, file, error);
+  if (stream && !error) return true;
+  std::filesystem::remove(draft, error);
+  return false;
+}
+
+}  // namespace
+
+Status SettingsFile::open(const std::filesystem::path& file, Panel& panel) {
+  file_.clear();
+  if (file.empty()) return Error{"the settings file has no name"};
+  std::error_code error;
+  if (std::filesystem::exists(file, error) || error) {
+    auto settings = load(file);
+    if (!settings) {
+      panel.tell("The panel's settings are not being kept: " + settings.error().message, true);
+      return settings.error();
+    }
+    panel.replace_settings(*std::move(settings));
+  }
+  // The game may change its working folder later.
+  file_ = std::filesystem::absolute(file, error);
+  saved_ = panel.settings();
+  failed_ = false;
+  return {};
+}
+
+void SettingsFile::save_if_changed(Panel& panel) {
+  if (file_.empty() || saved_ == panel.settings()) return;
+  const std::string before = to_text(saved_);
+  saved_ = panel.settings();
+  const std::string text = to_text(saved_);
+  if (text == before || store(file_, text) || std::exchange(failed_, true)) return;
+  panel.tell("Cannot write the panel's settings to " + in_quotes(to_utf8(file_)) + '.', true);
+}
+
+}  // namespace statelens::ui

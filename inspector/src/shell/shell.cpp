@@ -1,0 +1,139 @@
+#include "shell/shell.hpp"
+
+#include <algorithm>
+
+#include "breakpoints/breakpoints_view.hpp"
+#include "common/widgets.hpp"
+#include "shell/toolbar.hpp"
+
+#ifndef IMGUI_DISABLE
+
+namespace statelens::ui {
+namespace {
+
+constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+/// In ems.
+constexpr float one_toolbar_line_from = 72;
+
+/// The first living machine, or failing that the first. It looks only at both ends of each kind.
+MachineId first_machine(const Timeline& timeline) {
+  MachineId first = MachineId::None;
+  for (std::size_t chart = 0; chart < timeline.catalog().chart_count(); ++chart) {
+    const auto machines = timeline.machines_of(static_cast<ChartId>(chart));
+    if (machines.empty()) continue;
+    if (first == MachineId::None) first = machines.front();
+    for (const MachineId id : {machines.front(), machines.back()}) {
+      if (timeline.machine(id)->alive) return id;
+    }
+  }
+  return first;
+}
+
+}  // namespace
+
+bool Shell::has_unseen_stop(const Panel& panel) const {
+  return panel.controls().paused && panel.controls().stop.count != stops_seen_;
+}
+
+void Shell::draw_window(Panel& panel, bool* p_open) {
+  const ImGuiViewport& screen = *ImGui::GetMainViewport();
+  const ImVec2 size{std::min({em(48), screen.WorkSize.x - em(), std::max(screen.WorkSize.x * 0.55F, em(36))}),
+                    std::min(em(54), screen.WorkSize.y - em())};
+  ImGui::SetNextWindowSize(size, ImGuiCond_FirstUseEver);
+  ImGui::SetNextWindowPos(plus(screen.WorkPos, {screen.WorkSize.x - size.x - em(0.5F), em(0.5F)}),
+                          ImGuiCond_FirstUseEver);
+  ImGui::SetNextWindowSizeConstraints({em(18), em(12)}, {FLT_MAX, FLT_MAX});
+  if (has_unseen_stop(panel)) ImGui::SetNextWindowCollapsed(false);
+  if (ImGui::Begin("statelens", p_open, unscrolled | ImGuiWindowFlags_NoFocusOnAppearing)) draw_contents(panel, true);
+  ImGui::End();
+}
+
+void Shell::draw_contents(Panel& panel, bool owns_window) {
+  panel.session().refresh();
+  if (panel.begin_frame()) {
+    workspace_.reset();
+    stops_seen_ = 0;
+    roster_version_ = UINT64_MAX;
+  }
+  if (!workspace_) workspace_ = std::make_unique<Workspace>(panel);
+  follow_stop(panel);
+  select_something(panel);
+
+  const bool window_focused = owns_window && ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows);
+  ImGui::PushID(this);
+  // A host's window that sizes itself to its contents has no room to offer.
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const bool cramped = !owns_window && (room.x < em(4) || room.y < em(4));
+  if (begin_child("statelens", cramped ? ImVec2{std::max(room.x, em(36)), em(40)} : ImVec2{0, 0}, false, unscrolled)) {
+    take_keys(panel, window_focused || ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows));
+    draw_toolbar(panel);
+    const float footer = footer_.prepare(panel);
+    if (begin_child("workspace", {0, std::max(ImGui::GetContentRegionAvail().y - footer, em(2))}, false, unscrolled)) {
+      workspace_->draw(panel);
+    }
+    ImGui::EndChild();
+    footer_.draw(panel);
+  }
+  ImGui::EndChild();
+  ImGui::PopID();
+  file_menu_.run_confirmed(panel);
+}
+
+void Shell::follow_stop(Panel& panel) {
+  const Controls& controls = panel.controls();
+  const bool stopped = has_unseen_stop(panel);
+  stops_seen_ = controls.stop.count;
+  if (!stopped) return;
+  if (panel.timeline().machine(controls.stop.machine) != nullptr) panel.select(controls.stop.machine);
+  panel.move_cursor(controls.stop.event == Seq::None ? Seq::Last : controls.stop.event);
+  for (const Controls::Armed& armed : controls.breakpoints) {
+    if (armed.id != controls.stop.breakpoint) continue;
+    panel.tell("Paused by the breakpoint: " + in_words(armed.breakpoint, panel.timeline()) + '.');
+    // A stay that is too long is no event, and is still going on.
+    if (armed.breakpoint.on == BreakOn::TooLong) panel.go_live();
+    panel.open_tab(armed.breakpoint.on == BreakOn::TooLong ? "Why not" : "History");
+  }
+}
+
+void Shell::select_something(Panel& panel) {
+  const std::uint64_t version = panel.timeline().roster_version();
+  if (panel.machine() == nullptr && std::exchange(roster_version_, version) != version) {
+    panel.select(first_machine(panel.timeline()));
+  }
+}
+
+void Shell::take_keys(Panel& panel, bool focused) {
+  const bool taken = ImGui::GetIO().WantTextInput || ImGui::IsAnyItemActive() ||
+                     ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
+  const bool were_taken = std::exchange(keys_were_taken_, taken);
+  panel.set_has_keyboard(focused && !taken && !were_taken);
+  if (focused) capture_keyboard();
+  if (!panel.has_keyboard()) return;
+  take_toolbar_keys(panel);
+  if (typed('/')) workspace_->search_machines(panel);
+  if (key_pressed(ImGuiKey_Escape, false)) ImGui::SetWindowFocus(nullptr);
+}
+
+void Shell::draw_toolbar(Panel& panel) {
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  const float menus = ImGui::GetFrameHeight() + (file_menu_.width() > 0 ? file_menu_.width() + gap : 0);
+  const float width = ImGui::GetContentRegionAvail().x;
+  const bool one_line = width >= em(one_toolbar_line_from);
+  draw_transport(panel, one_line ? width / 2 : menus + em());
+  if (one_line) {
+    ImGui::SameLine(0, em(1.5F));
+    draw_stepper(panel, menus + em(1.5F));
+  }
+  align_right(menus);
+  if (file_menu_.width() > 0) {
+    file_menu_.draw(panel);
+    ImGui::SameLine(0, gap);
+  }
+  draw_help();
+  if (!one_line) draw_stepper(panel, 0);
+  ImGui::Separator();
+}
+
+}  // namespace statelens::ui
+
+#endif

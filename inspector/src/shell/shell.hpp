@@ -1,0 +1,38 @@
+// The whole of the panel's drawing: the toolbar, the workspace and the footer.
+#pragma once
+
+#include <memory>
+
+#include "common/panel.hpp"
+#include "shell/file_menu.hpp"
+#include "shell/footer.hpp"
+#include "shell/workspace.hpp"
+
+namespace statelens::ui {
+
+/// Call it with the session locked.
+class Shell {
+ public:
+  void draw_window(Panel& panel, bool* p_open);
+  /// With `owns_window`, shortcuts also act after a click on the window's title bar.
+  void draw_contents(Panel& panel, bool owns_window);
+  void add_file_action(FileAction action) { file_menu_.add(std::move(action)); }
+  /// A breakpoint has paused the game since the panel was last drawn.
+  [[nodiscard]] bool has_unseen_stop(const Panel& panel) const;
+
+ private:
+  void follow_stop(Panel& panel);
+  void select_something(Panel& panel);
+  void take_keys(Panel& panel, bool focused);
+  void draw_toolbar(Panel& panel);
+
+  std::unique_ptr<Workspace> workspace_;
+  FileMenu file_menu_;
+  Footer footer_;
+  std::uint64_t stops_seen_ = 0;
+  std::uint64_t roster_version_ = UINT64_MAX;
+  /// A field or a popup had the keys in the last frame. The key that ends one is not also a shortcut.
+  bool keys_were_taken_ = false;
+};
+
+}  // namespace statelens::ui

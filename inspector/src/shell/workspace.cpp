@@ -1,0 +1,241 @@
+#include "shell/workspace.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "breakpoints/breakpoints_view.hpp"
+#include "common/format.hpp"
+#include "common/icons.hpp"
+#include "common/widgets.hpp"
+#include "guards/why_not_view.hpp"
+#include "history/history_view.hpp"
+#include "values/values_view.hpp"
+
+#ifndef IMGUI_DISABLE
+
+namespace statelens::ui {
+namespace {
+
+// In ems.
+constexpr float list_beside_from = 43;
+constexpr float tabs_beside_from = 74;
+constexpr float diagrams_above_from = 25;
+constexpr float least_for_tabs = 12;
+
+std::string key_of(const char* what, const View& view) { return std::string(what) + '.' + view.title(); }
+bool is_folded(const Panel& panel, const View& view) { return panel.settings().number(key_of("folded", view), 0) != 0; }
+float heading_height() { return std::round(em(1.4F)); }
+float gutter() { return std::round(em(0.6F)); }
+
+/// Lengths are kept in tenths of an em, so that they follow the font.
+float kept_length(const Panel& panel, std::string_view key, float otherwise) {
+  const std::int64_t tenths = panel.settings().number(key, 0);
+  return tenths > 0 ? em(static_cast<float>(tenths) / 10) : otherwise;
+}
+
+/// The gap after an item of `length`. Dragging it sets that, and a double click resets it.
+void splitter(Panel& panel, const std::string& key, float length, bool upright) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const ImVec2 size = upright ? ImVec2{gutter(), std::max(room.y, 1.0F)}
+                              : ImVec2{std::max(room.x, 1.0F), ImGui::GetStyle().ItemSpacing.y + 1};
+  ImGui::InvisibleButton(key.c_str(), size);
+  const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+  const ImVec2 min = ImGui::GetItemRectMin();
+  const ImVec2 middle{std::floor(min.x + size.x / 2), std::floor(min.y + size.y / 2)};
+  if (lit || upright) {
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        upright ? ImVec2{middle.x, min.y} : ImVec2{min.x, middle.y},
+        upright ? ImVec2{middle.x + 1, min.y + size.y} : ImVec2{min.x + size.x, middle.y + 1},
+        ImGui::GetColorU32(lit ? ImGuiCol_SeparatorActive : ImGuiCol_Separator));
+  }
+  if (!lit) return;
+  ImGui::SetMouseCursor(upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+  if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+    panel.settings().numbers.erase(key);
+  } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2) && ImGui::IsMousePosValid()) {
+    const ImVec2 moved = minus(ImGui::GetIO().MousePos, middle);
+    const float tenths = (length + (upright ? moved.x : moved.y)) / em() * 10;
+    panel.settings().set_number(key, static_cast<std::int64_t>(std::clamp(std::round(tenths), 20.0F, 1e5F)));
+  }
+}
+
+void close_up() { ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y); }
+
+constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+void draw_in_child(Panel& panel, View& view, ImVec2 size, ImGuiWindowFlags flags) {
+  if (begin_child(view.title(), size, false, flags)) view.draw(panel);
+  ImGui::EndChild();
+}
+
+}  // namespace
+
+Workspace::Workspace(Panel& panel) {
+  views_.tabs.push_back(make_history_view());
+  views_.tabs.push_back(make_why_not_view());
+  views_.tabs.push_back(make_values_view());
+  views_.tabs.push_back(make_breakpoints_view());
+  add_diagrams_and_analysis(panel, views_);
+  for (const std::string& title : panel.settings().names["tab"]) wanted_tab_ = title;
+}
+
+void Workspace::search_machines(Panel& panel) {
+  panel.settings().numbers.erase(key_of("folded", list_));
+  enlarged_ = nullptr;
+  list_.focus_search();
+}
+
+void Workspace::draw(Panel& panel) {
+  for (const auto& view : views_.diagrams) view->update(panel);
+  for (const auto& view : views_.tabs) view->update(panel);
+  if (std::string title = panel.take_wanted_tab(); !title.empty()) {
+    wanted_tab_ = std::move(title);
+    enlarged_ = nullptr;
+  }
+  if (panel.catalog().chart_count() == 0) {
+    return empty_state(!panel.status().live ? "No machines were recorded."
+                                            : "No machines yet. Each shows here as soon as the game makes it:\n\n"
+                                              "statelens::Tracked<Door> door{\"Front door\", Door::Closed};");
+  }
+
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  if (room.x >= em(list_beside_from)) {
+    const float width = std::round(
+        std::clamp(kept_length(panel, "width.list", std::min(room.x * 0.28F, em(18))), em(7), room.x - em(24)));
+    draw_in_child(panel, list_, {width, 0}, unscrolled);
+    ImGui::SameLine(0, 0);
+    splitter(panel, "width.list", width, true);
+    ImGui::SameLine(0, 0);
+  } else {
+    const float height =
+        kept_length(panel, key_of("height", list_), std::min(list_.wanted_height(panel), room.y * 0.22F));
+    draw_section(panel, list_, std::min(height, room.y * 0.6F), false);
+  }
+  if (begin_child("machine", {0, 0}, false, unscrolled)) draw_machine(panel);
+  ImGui::EndChild();
+}
+
+void Workspace::draw_machine(Panel& panel) {
+  header_.draw(panel);
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  if (enlarged_ != nullptr) return draw_section(panel, *enlarged_, room.y - heading_height() - 1, true);
+  if (views_.diagrams.empty() || room.y < em(diagrams_above_from)) return draw_tabs(panel, true);
+  if (room.x < em(tabs_beside_from)) {
+    draw_diagrams(panel, room.y - em(least_for_tabs), false);
+    return draw_tabs(panel, false);
+  }
+  const float width =
+      std::round(std::clamp(kept_length(panel, "width.diagrams", room.x * 0.54F), em(16), room.x - em(24)));
+  if (begin_child("diagrams", {width, 0}, false, unscrolled)) draw_diagrams(panel, room.y, true);
+  ImGui::EndChild();
+  ImGui::SameLine(0, 0);
+  splitter(panel, "width.diagrams", width, true);
+  ImGui::SameLine(0, 0);
+  if (begin_child("tabs", {0, 0}, false, unscrolled)) draw_tabs(panel, false);
+  ImGui::EndChild();
+}
+
+void Workspace::draw_diagrams(Panel& panel, float height, bool fill) {
+  std::vector<float> heights;
+  float sum = 0;
+  const float whole = ImGui::GetContentRegionAvail().y;
+  for (const auto& view : views_.diagrams) {
+    const float wanted = view->wanted_height(panel);
+    const float most = whole * (heights.empty() && !fill ? 0.3F : fill ? 0.4F : 0.2F);
+    const float otherwise = std::min(wanted > 0 ? wanted : most, most);
+    heights.push_back(is_folded(panel, *view) ? 0 : kept_length(panel, key_of("height", *view), otherwise));
+    sum += heights.back();
+    height -= heading_height() + ImGui::GetStyle().ItemSpacing.y + 1;
+  }
+  // What is left over goes to the first that shows, unless the user has sized that; then to the last.
+  const auto open = [](float one) { return one > 0; };
+  if (const auto first = std::find_if(heights.begin(), heights.end(), open);
+      fill && first != heights.end() && sum < height) {
+    const View& view = *views_.diagrams[static_cast<std::size_t>(first - heights.begin())];
+    const bool sized = panel.settings().number(key_of("height", view), 0) > 0;
+    (sized ? *std::find_if(heights.rbegin(), heights.rend(), open) : *first) += height - sum;
+  }
+  const float squeeze = sum > height && sum > 0 ? height / sum : 1;
+  for (std::size_t i = 0; i < heights.size(); ++i) draw_section(panel, *views_.diagrams[i], heights[i] * squeeze, true);
+}
+
+void Workspace::draw_section(Panel& panel, View& view, float height, bool can_enlarge) {
+  const bool enlarged = enlarged_ == &view;
+  const bool folded = !enlarged && is_folded(panel, view);
+  const float side = heading_height();
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float width = std::max(ImGui::GetContentRegionAvail().x - (can_enlarge ? side : 0), 1.0F);
+  ImGui::PushID(view.title());
+  if (ImGui::InvisibleButton("heading", {width, side})) {
+    if (!enlarged) panel.settings().set_number(key_of("folded", view), folded ? 0 : 1);
+    enlarged_ = nullptr;
+  }
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImU32 ink = colour_of(ImGui::IsItemHovered() ? Tone::Plain : Tone::Dim);
+  const float middle = at.y + std::floor(side / 2);
+  draw_icon(list, folded ? Icon::Folded : Icon::Unfolded, {at.x + em(0.4F), middle}, ink);
+  const float end = at.x + em(1.6F) + draw_text(list, {at.x + em(1.1F), middle - em(0.5F)}, ink, view.title());
+  if (end < at.x + width)
+    list.AddRectFilled({end, middle}, {at.x + width, middle + 1}, ImGui::GetColorU32(ImGuiCol_Separator));
+  if (can_enlarge) {
+    ImGui::SameLine(0, 0);
+    if (flat_icon_button(enlarged ? Icon::Shrink : Icon::Enlarge,
+                         enlarged ? "Back to its usual size" : "Give it all the room", side)) {
+      enlarged_ = enlarged ? nullptr : &view;
+    }
+  }
+  ImGui::PopID();
+  if (folded) return;
+
+  height = std::max(std::floor(height), 4.0F);
+  close_up();
+  draw_in_child(panel, view, {0, height}, unscrolled);
+  if (enlarged) return;
+  close_up();
+  splitter(panel, key_of("height", view), height, false);
+  close_up();
+  ImGui::Dummy({0, 0});
+  close_up();
+}
+
+void Workspace::draw_tabs(Panel& panel, bool with_diagrams) {
+  std::vector<View*> tabs;
+  for (const auto& view : views_.tabs) tabs.push_back(view.get());
+  for (std::size_t i = 0; with_diagrams && i < views_.diagrams.size(); ++i) {
+    tabs.insert(tabs.begin() + static_cast<std::ptrdiff_t>(i) + 1, views_.diagrams[i].get());
+  }
+  std::vector<std::string> labels;
+  float width = 0;
+  for (const View* view : tabs) {
+    const std::size_t badge = view->badge(panel);
+    labels.push_back(badge > 0 ? view->title() + (" " + format_count(badge)) : view->title());
+    width += text_width(labels.back()) + ImGui::GetStyle().ItemInnerSpacing.x + 1;
+  }
+
+  // Tabs give up their padding before any is scrolled out of sight.
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const float spare = std::floor((ImGui::GetContentRegionAvail().x - width) / static_cast<float>(2 * tabs.size()));
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2{std::min(std::max(spare, em(0.15F)), padding.x), padding.y});
+  View* front = nullptr;
+  if (ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_FittingPolicyScroll | ImGuiTabBarFlags_NoTooltip)) {
+    for (std::size_t i = 0; i < tabs.size(); ++i) {
+      const ImGuiTabItemFlags flags = wanted_tab_ == tabs[i]->title() ? ImGuiTabItemFlags_SetSelected : 0;
+      if (!ImGui::BeginTabItem((labels[i] + "###" + tabs[i]->title()).c_str(), nullptr, flags)) continue;
+      front = tabs[i];
+      ImGui::EndTabItem();
+    }
+    ImGui::EndTabBar();
+  }
+  ImGui::PopStyleVar();
+  const bool switching = !std::exchange(wanted_tab_, {}).empty();
+  if (front == nullptr) return;
+  Settings::Names& kept = panel.settings().names["tab"];
+  if (!switching && !kept.contains(front->title()) && (front != tabs.front() || !kept.empty())) kept = {front->title()};
+  const bool is_diagram = std::any_of(views_.diagrams.begin(), views_.diagrams.end(),
+                                      [front](const auto& view) { return view.get() == front; });
+  draw_in_child(panel, *front, {0, 0}, is_diagram || front == tabs.front() ? unscrolled : 0);
+}
+
+}  // namespace statelens::ui
+
+#endif

@@ -1,0 +1,36 @@
+// Arranges the views of one run in the room that the panel has.
+#pragma once
+
+#include <string>
+
+#include "common/view.hpp"
+#include "machines/machine_list.hpp"
+#include "shell/machine_header.hpp"
+
+namespace statelens::ui {
+
+class Workspace {
+ public:
+  explicit Workspace(Panel& panel);
+
+  /// Fills the current window.
+  void draw(Panel& panel);
+  void search_machines(Panel& panel);
+
+ private:
+  void draw_machine(Panel& panel);
+  void draw_diagrams(Panel& panel, float height, bool fill);
+  /// Its heading and, unless it is folded, `height` of the view.
+  void draw_section(Panel& panel, View& view, float height, bool can_enlarge);
+  void draw_tabs(Panel& panel, bool with_diagrams);
+
+  Views views_;
+  MachineList list_{views_};
+  MachineHeader header_;
+  /// The diagram that has all the room.
+  View* enlarged_ = nullptr;
+  /// The tab to bring to the front.
+  std::string wanted_tab_;
+};
+
+}  // namespace statelens::ui
