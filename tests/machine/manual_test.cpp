@@ -2,11 +2,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <fstream>
 #include <statelens/machine.hpp>
 #include <string>
 #include <vector>
 
+#include "support/manual.hpp"
 #include "support/world.hpp"
 
 namespace {
@@ -314,32 +314,9 @@ TEST(Manual, ChartFromData) {
             R"(chart "Door": transition from "Closed" names an unknown state "Opne"; the states are Closed, Open)");
 }
 
-std::vector<std::string> trimmed_lines(const std::string& path) {
-  std::ifstream file(STATELENS_SOURCE_DIR + path);
-  std::vector<std::string> lines;
-  for (std::string line; std::getline(file >> std::ws, line);) lines.push_back(line.substr(0, line.find('\r')));
-  return lines;
-}
-
 TEST(Manual, ShowsOnlyCodeFromThisFile) {
-  std::string source;
-  for (const std::string& line : trimmed_lines("/tests/machine/manual_test.cpp")) source += line + "\n";
-  int blocks = 0;
-  bool inside = false;
-  std::string block;
-  for (const std::string& line : trimmed_lines("/docs/machines.md")) {
-    if (inside && line != "```") {
-      block += line + "\n";
-      continue;
-    }
-    if (inside) {
-      EXPECT_NE(source.find(block), std::string::npos) << block;
-      ++blocks;
-    }
-    inside = line == "```cpp";
-    block.clear();
-  }
-  EXPECT_GE(blocks, 8);
+  EXPECT_THAT(statelens::testing::samples_missing("docs/machines.md", "tests/machine/manual_test.cpp"),
+              testing::IsEmpty());
 }
 
 }  // namespace

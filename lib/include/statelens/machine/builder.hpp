@@ -18,7 +18,7 @@ class StateBuilder;
 template <class Subject, class Enum>
 class TransitionBuilder;
 
-namespace detail {
+namespace detail::inline engine {
 
 template <class T>
 concept StateClass = std::is_base_of_v<StateObject, T>;
@@ -83,7 +83,7 @@ class ParentBuilder {
   }
 };
 
-}  // namespace detail
+}  // namespace detail::inline engine
 
 /// One state being declared. A small handle, good for as long as its ChartBuilder.
 ///

@@ -10,7 +10,7 @@
 #include "statelens/machine/payload.hpp"
 
 namespace statelens {
-namespace detail {
+namespace detail::inline engine {
 
 struct Callable {
   /// `argument` is the time step or the payload. The result only matters for a guard.
@@ -105,7 +105,7 @@ struct NamedCallable {
   Callable callable;
 };
 
-}  // namespace detail
+}  // namespace detail::inline engine
 
 /// A named test, for any number of transitions and charts. The debugger shows and overrides it by that name.
 template <class Subject>

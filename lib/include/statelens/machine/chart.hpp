@@ -10,17 +10,17 @@ namespace statelens {
 /// The subject of a chart that acts on no object.
 struct NoSubject {};
 
-namespace detail {
+namespace detail::inline engine {
 
 struct ChartData;
 
 /// One counted reference. Never null: moving copies.
-class ChartHandle {
+class ChartReference {
  public:
-  explicit ChartHandle(const ChartData* adopted) noexcept : data_(adopted) {}
-  ChartHandle(const ChartHandle& other) noexcept;
-  ChartHandle& operator=(const ChartHandle& other) noexcept;
-  ~ChartHandle();
+  explicit ChartReference(const ChartData* adopted) noexcept : data_(adopted) {}
+  ChartReference(const ChartReference& other) noexcept;
+  ChartReference& operator=(const ChartReference& other) noexcept;
+  ~ChartReference();
 
   /// False if the definition was refused. A machine made from it reports the error in place of starting.
   explicit operator bool() const noexcept;
@@ -33,14 +33,14 @@ class ChartHandle {
   const ChartData* data_;
 };
 
-}  // namespace detail
+}  // namespace detail::inline engine
 
 /// Made by `ChartBuilder::build`. Immutable, cheap to copy and safe to share between threads. Its machines keep it
 /// alive.
 template <class Subject = NoSubject, class Enum = void>
-class Chart : public detail::ChartHandle {
+class Chart : public detail::ChartReference {
  public:
-  using ChartHandle::ChartHandle;
+  using ChartReference::ChartReference;
 };
 
 }  // namespace statelens

@@ -24,7 +24,7 @@ enum class Delivery : std::uint8_t {
   Failed,  ///< The machine is not running, or the trigger has no name. An error was reported.
 };
 
-namespace detail {
+namespace detail::inline engine {
 
 struct Extra;
 class Queue;
@@ -36,7 +36,7 @@ enum class Reentry : bool { Skip, Reenter };
 
 class MachineCore : private Probe {
  public:
-  MachineCore(const ChartHandle& chart, void* subject, Owner owner, std::string_view name, Site site);
+  MachineCore(const ChartReference& chart, void* subject, Owner owner, std::string_view name, Site site);
   MachineCore(MachineCore&& other) noexcept;
   MachineCore& operator=(MachineCore&& other) noexcept;
   ~MachineCore();
@@ -89,13 +89,16 @@ class MachineCore : private Probe {
   [[nodiscard]] bool is_active(StateId state) const noexcept;
   /// The first innermost active state within `within`, or else the state entered last.
   [[nodiscard]] StateId leaf(StateId within = StateId::None) const noexcept;
-  /// Of the active state at that place in `active()`.
-  [[nodiscard]] GameTime elapsed(std::size_t place) const noexcept;
+  void advance(double dt) noexcept;
+  /// Of an active state.
+  [[nodiscard]] GameTime elapsed(StateId state) const noexcept;
+  void set_elapsed(StateId state, GameTime time) noexcept;
   void mark_entered(StateId state) noexcept;
   void mark_left(StateId state) noexcept;
 
-  /// Notes a misuse in the history, and tells the chart's handler, which may destroy this machine.
-  void report(const std::string& problem, Site site);
+  /// Tells the chart's handler of a misuse, which may destroy this machine. One that comes every tick is not `noted`.
+  void report(const Error& error, Site site, bool noted = true);
+  void adopt_objects() noexcept;
   void take_over(MachineCore& other) noexcept;
   void let_go() noexcept;
 
@@ -122,5 +125,5 @@ class MachineCore : private Probe {
   GameTime clock_;
 };
 
-}  // namespace detail
+}  // namespace detail::inline engine
 }  // namespace statelens

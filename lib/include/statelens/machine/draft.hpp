@@ -9,7 +9,7 @@
 #include "statelens/machine/keys.hpp"
 #include "statelens/model/kinds.hpp"
 
-namespace statelens::detail {
+namespace statelens::detail::inline engine {
 
 struct ChartData;
 struct Draft;
@@ -64,4 +64,4 @@ class DraftState {
 [[nodiscard]] std::shared_ptr<Draft> make_draft(std::string_view name, std::span<const EnumEntry> enumerators,
                                                 std::size_t subject_size);
 
-}  // namespace statelens::detail
+}  // namespace statelens::detail::inline engine

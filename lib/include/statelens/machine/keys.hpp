@@ -11,7 +11,7 @@
 #include "statelens/model/enum_names.hpp"
 
 namespace statelens {
-namespace detail {
+namespace detail::inline engine {
 
 /// The same in every shared library, unlike the address of a tag.
 template <class T>
@@ -43,7 +43,7 @@ Name name_of_enumerator(E enumerator) {
   return {};
 }
 
-}  // namespace detail
+}  // namespace detail::inline engine
 
 /// Where a table row starts, if it applies in every state.
 inline constexpr detail::Key any_state{.by = detail::Key::By::AnyState};

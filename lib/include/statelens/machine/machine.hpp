@@ -30,6 +30,12 @@ class Machine : private detail::MachineCore {
     requires std::is_same_v<Subject, NoSubject>
       : MachineCore(chart, &no_subject, {}, name, site) {}
 
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  Machine(Machine&&) noexcept = default;
+  Machine& operator=(Machine&&) noexcept = default;
+  ~Machine() = default;
+
   /// Runs each state's set-up, the first time only, and enters the initial states.
   void start(Site site = {}) { MachineCore::start(site); }
   /// Leaves every state, with its exit actions, and forgets history.

@@ -8,7 +8,7 @@
 #include "statelens/machine/keys.hpp"
 
 namespace statelens {
-namespace detail {
+namespace detail::inline engine {
 
 class MachineCore;
 
@@ -41,7 +41,7 @@ Payload view_payload(const T& value) noexcept {
   }
 }
 
-}  // namespace detail
+}  // namespace detail::inline engine
 
 /// The other party of a collision: its name, and any value of the game's. Both are only viewed.
 class Contact {

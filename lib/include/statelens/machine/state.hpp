@@ -7,7 +7,7 @@
 #include "statelens/machine/machine.hpp"
 
 namespace statelens {
-namespace detail {
+namespace detail::inline engine {
 
 struct NextState {
   Key key;
@@ -45,7 +45,7 @@ class StateObject {
   MachineCore* core_ = nullptr;
 };
 
-}  // namespace detail
+}  // namespace detail::inline engine
 
 /// Override what the state needs: `setup`, `enter`, `exit`, `update`, `fixed_update`, `next`, `trigger_enter`,
 /// `trigger_stay`, `trigger_exit`. Each machine has its own object, which never moves.

@@ -1,0 +1,81 @@
+// What an instance needs beyond a flat chart's 48 bytes.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "machine/chart_data.hpp"
+#include "statelens/machine/state.hpp"
+
+namespace statelens::detail::inline engine {
+
+/// A transition that a step has decided to take.
+struct Choice {
+  /// Null for a request, a `next` or a force.
+  const Edge* edge = nullptr;
+  StateId source = StateId::None;
+  /// None for an internal transition.
+  StateId target = StateId::None;
+  StateId domain = root_state;
+  Site site = Site::none();
+  Cause cause = Cause::None;
+};
+
+struct Binding {
+  const Edge* edge;
+  std::uint64_t trigger;
+};
+
+struct Extra {
+  /// For a nested chart: the active states in order, and the clock when each was entered.
+  std::vector<StateId> active;
+  std::vector<GameTime> since;
+  /// Room for one for each parallel region.
+  std::vector<Choice> choices;
+  std::vector<Binding> bindings;
+  /// For each history state, in order.
+  std::vector<std::vector<StateId>> remembered;
+  std::vector<std::unique_ptr<StateObject>> objects;
+
+  /// Where `state` is in `active`, or would go.
+  [[nodiscard]] std::size_t place_of(StateId state) const noexcept {
+    std::size_t place = active.size();
+    while (place > 0 && active[place - 1] >= state) --place;
+    return place;
+  }
+};
+
+inline std::span<const StateId> MachineCore::active() const noexcept {
+  if (extra_ != nullptr && chart_->nested) return extra_->active;
+  return {&state_, in_state_};
+}
+
+inline bool MachineCore::is_active(StateId state) const noexcept {
+  const std::span<const StateId> states = active();
+  return std::binary_search(states.begin(), states.end(), state);
+}
+
+inline void MachineCore::mark_entered(StateId state) noexcept {
+  state_ = state;
+  if (chart_->nested) {
+    const auto place = static_cast<std::ptrdiff_t>(extra_->place_of(state));
+    extra_->active.insert(extra_->active.begin() + place, state);
+    extra_->since.insert(extra_->since.begin() + place, clock_);
+  } else {
+    in_state_ = 1;
+    clock_ = {};
+  }
+}
+
+inline void MachineCore::mark_left(StateId state) noexcept {
+  if (chart_->nested) {
+    const auto place = static_cast<std::ptrdiff_t>(extra_->place_of(state));
+    extra_->active.erase(extra_->active.begin() + place);
+    extra_->since.erase(extra_->since.begin() + place);
+  } else {
+    in_state_ = 0;
+  }
+}
+
+}  // namespace statelens::detail::inline engine

@@ -1,0 +1,7 @@
+statelens_test(machine SOURCES running_test.cpp definition_test.cpp manual_test.cpp scxml_test.cpp)
+
+if(NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME machine_misuse
+           COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DINCLUDE=${statelens_SOURCE_DIR}/lib/include"
+                   -P "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cmake")
+endif()
