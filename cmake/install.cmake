@@ -26,9 +26,8 @@ install(DIRECTORY lib/include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
 # The inspector is installed as source, since it has to be compiled against each game's own Dear ImGui.
 if(TARGET statelens_inspector)
-  get_target_property(inspector_sources statelens_inspector SOURCES)
   install(DIRECTORY inspector/include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-  install(DIRECTORY inspector/src DESTINATION "${inspector_dir}")
+  install(DIRECTORY inspector/src DESTINATION "${inspector_dir}" PATTERN CMakeLists.txt EXCLUDE)
   install(FILES cmake/host_imgui.cmake DESTINATION "${package_dir}")
 endif()
 
