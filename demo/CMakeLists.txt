@@ -1,0 +1,24 @@
+# All but the window, so that the tests can play the scenes.
+add_library(statelens_demo_game STATIC
+  app/game.cpp app/log.cpp
+  scenes/collider.cpp scenes/cube.cpp scenes/keys.cpp scenes/runner.cpp scenes/scene.cpp scenes/view.cpp
+  scenes/crowd/guard.cpp scenes/crowd/scene.cpp scenes/crowd/workers.cpp
+  scenes/platformer/enemy.cpp scenes/platformer/player.cpp scenes/platformer/scene.cpp
+  script/player.cpp script/script.cpp
+  world/camera.cpp world/picture.cpp world/shape.cpp)
+target_include_directories(statelens_demo_game PUBLIC .)
+target_link_libraries(statelens_demo_game PUBLIC statelens::statelens)
+statelens_strict(statelens_demo_game)
+statelens_use(statelens_demo_game PUBLIC glm)
+statelens_use(statelens_demo_game PRIVATE spdlog)
+
+statelens_program(statelens_demo OUTPUT_NAME statelens-demo
+  SOURCES app/captions.cpp app/devices.cpp app/main.cpp app/options.cpp app/pace.cpp app/screen.cpp
+          render/mesh.cpp render/renderer.cpp
+  LINK statelens_demo_game statelens_window statelens::inspector statelens::trace
+  USES cli11 glfw)
+set_source_files_properties(app/options.cpp PROPERTIES COMPILE_DEFINITIONS STATELENS_VERSION="${PROJECT_VERSION}")
+
+# minimal/CMakeLists.txt builds the same game as a project of its own.
+statelens_program(statelens_minimal OUTPUT_NAME statelens-minimal SOURCES minimal/main.cpp LINK statelens::inspector
+                  USES imgui sdl2 opengl)

@@ -1,0 +1,54 @@
+// A scene, its input and the frame's safe point: the whole demo but for its window.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "scenes/scene.hpp"
+#include "script/player.hpp"
+
+namespace statelens {
+class Live;
+}
+
+namespace demo {
+
+inline constexpr double frame_seconds = 1.0 / 60;
+
+class Game {
+ public:
+  /// `live` must outlive it.
+  Game(statelens::Live& live, const SceneKind& kind, const SceneOptions& options);
+
+  /// Takes input from `script` from now on. Refuses one that names what the scene lacks.
+  [[nodiscard]] statelens::Status play(const Script& script);
+  /// Starts another scene, or this one again. A script ends with its scene.
+  void load(const SceneKind& kind, const SceneOptions& options);
+
+  /// Runs one frame, unless the debugger has paused the game.
+  bool advance();
+  /// The machine whose object was clicked since the last call, or None. Clicks count while the game is paused too.
+  [[nodiscard]] statelens::MachineId take_clicked_machine() { return std::exchange(clicked_, {}); }
+
+  [[nodiscard]] std::uint64_t frames_run() const { return frames_run_; }
+  [[nodiscard]] bool is_scripted() const { return script_.has_value(); }
+  [[nodiscard]] Input& input() { return input_; }
+  [[nodiscard]] const Scene& scene() const { return *scene_; }
+  [[nodiscard]] const SceneKind& kind() const { return *kind_; }
+  [[nodiscard]] const SceneOptions& options() const { return options_; }
+  [[nodiscard]] statelens::Live& live() const { return live_; }
+
+ private:
+  statelens::Live& live_;
+  const SceneKind* kind_ = nullptr;
+  SceneOptions options_;
+  std::unique_ptr<Scene> scene_;
+  std::optional<ScriptPlayer> script_;
+  Input input_;
+  statelens::MachineId clicked_{};
+  std::uint64_t frames_run_ = 0;
+};
+
+}  // namespace demo

@@ -1,0 +1,129 @@
+#include "app/screen.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+#include <statelens/live/live.hpp>
+
+#include "app/captions.hpp"
+#include "app/devices.hpp"
+#include "app/game.hpp"
+#include "scenes/view.hpp"
+#include "window/window.hpp"
+
+namespace demo {
+namespace {
+
+constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                                   ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoFocusOnAppearing;
+constexpr ImGuiWindowFlags floating = fixed | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoNav;
+
+/// Stays on the current line if an item of `width` fits before `right`.
+void same_line_if_room(float width, float right) {
+  if (ImGui::GetItemRectMax().x + ImGui::GetStyle().ItemSpacing.x + width <= right) ImGui::SameLine();
+}
+
+}  // namespace
+
+Screen::Screen(statelens::Window& window, Game& game) : window_{window}, game_{game}, inspector_{game.live()} {
+  open_on_main_machine();
+}
+
+void Screen::open_on_main_machine() {
+  game_.live().refresh();
+  inspector_.set_cursor(statelens::Seq::Last);
+  inspector_.select(game_.scene().main_machine());
+}
+
+void Screen::draw() {
+  window_.begin_frame();
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  const vec2 scene_size{std::max(1.0F, std::floor(display.x * split_)), std::max(1.0F, display.y)};
+  if (!game_.is_scripted()) read_devices(window_.handle(), game_.scene().camera(), scene_size, game_.input());
+  if (const auto clicked = game_.take_clicked_machine(); clicked != statelens::MachineId::None) {
+    inspector_.select(clicked);
+  }
+
+  draw_scene_bar(scene_size.x);
+  draw_panel(scene_size.x);
+  draw_divider(scene_size);
+  draw_scene(scene_size);
+  window_.render();
+}
+
+void Screen::draw_scene_bar(float width) {
+  const SceneKind* chosen = nullptr;
+  SceneOptions options = game_.options();
+  const ImGuiStyle& style = ImGui::GetStyle();
+
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::Begin("Scenes", nullptr, floating | ImGuiWindowFlags_AlwaysAutoResize);
+  for (const SceneKind& kind : scene_kinds()) {
+    const std::string name{kind.name};
+    if (&kind != scene_kinds().data()) {
+      same_line_if_room(ImGui::CalcTextSize(name.c_str()).x + 2 * style.FramePadding.x, width - style.WindowPadding.x);
+    }
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          style.Colors[&kind == &game_.kind() ? ImGuiCol_ButtonActive : ImGuiCol_Button]);
+    if (ImGui::Button(name.c_str())) chosen = &kind;
+    ImGui::PopStyleColor();
+  }
+  if (game_.kind().make == make_crowd_scene) {
+    ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32_WHITE);
+    if (ImGui::Checkbox("Plant two faults", &options.faults)) chosen = &game_.kind();
+    ImGui::PopStyleColor();
+    if (ImGui::IsItemHovered()) ImGui::SetTooltip("Starts again with two broken guards. Watch the panel's Findings.");
+  }
+  ImGui::End();
+
+  if (chosen == nullptr) return;
+  game_.load(*chosen, options);
+  open_on_main_machine();
+  ImGui::SetWindowFocus(nullptr);  // Hands the keys to the new scene.
+}
+
+void Screen::draw_panel(float left) {
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({left, 0});
+  ImGui::SetNextWindowSize({display.x - left, display.y});
+  if (ImGui::Begin("statelens", nullptr, fixed | ImGuiWindowFlags_NoBringToFrontOnFocus)) inspector_.draw_contents();
+  ImGui::End();
+}
+
+void Screen::draw_divider(vec2 scene_size) {
+  const ImVec2 size{ImGui::GetFontSize() / 2, scene_size.y};
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+  ImGui::SetNextWindowPos({scene_size.x - size.x / 2, 0});
+  ImGui::SetNextWindowSize(size);
+  ImGui::Begin("Divider", nullptr, floating);
+  ImGui::InvisibleButton("drag", size);
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
+    split_ = std::clamp(ImGui::GetMousePos().x / ImGui::GetIO().DisplaySize.x, 0.1F, 0.8F);
+  }
+  ImGui::End();
+  ImGui::PopStyleVar(2);
+}
+
+void Screen::draw_scene(vec2 size) {
+  statelens::Live& live = game_.live();
+  Picture picture;
+  std::string_view notice;
+  {
+    const auto lock = live.lock();
+    game_.scene().draw(picture, View{live.timeline(), inspector_.cursor(), inspector_.selected()});
+    if (live.controls().paused) notice = "Paused";
+    if (inspector_.in_past()) notice = "The past: states as they were at the panel's cursor";
+  }
+
+  const Camera camera = game_.scene().camera();
+  const ImVec2 pixels_per_unit = ImGui::GetIO().DisplayFramebufferScale;
+  renderer_.draw(picture, camera, size * vec2{pixels_per_unit.x, pixels_per_unit.y});
+  const Captions captions{camera, size, window_.heading_font()};
+  captions.draw(picture, notice);
+  if (game_.is_scripted() && game_.scene().uses_pointer()) captions.draw_pointer(game_.input());
+}
+
+}  // namespace demo

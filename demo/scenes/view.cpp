@@ -1,0 +1,59 @@
+#include "scenes/view.hpp"
+
+#include <algorithm>
+#include <statelens/timeline/describe.hpp>
+#include <statelens/timeline/timeline.hpp>
+
+#include "world/picture.hpp"
+
+namespace demo {
+
+using statelens::MachineId;
+
+statelens::ActiveStates View::active(const statelens::MachineInfo& machine) const {
+  return is_past() ? timeline_.active_after(machine.id, cursor_) : machine.active;
+}
+
+bool View::is_in(MachineId machine, std::string_view state) const {
+  const auto* info = timeline_.machine(machine);
+  if (info == nullptr) return false;
+  const statelens::Schema& chart = *timeline_.catalog().chart(info->chart);
+  const auto states = active(*info);
+  return std::any_of(states.begin(), states.end(), [&](auto& entry) { return chart.name_of(entry.state) == state; });
+}
+
+std::string View::state_of(MachineId machine) const {
+  const auto* info = timeline_.machine(machine);
+  const std::string words = info != nullptr ? describe(active(*info), *info, timeline_.catalog()) : "";
+  return words.empty() ? "No state" : words;
+}
+
+vec3 View::gait_colour(MachineId machine) const {
+  if (is_in(machine, "Walk")) return colours::green;
+  if (is_in(machine, "Run")) return colours::orange;
+  if (is_in(machine, "Jump")) return colours::yellow;
+  return is_in(machine, "Fall") ? colours::purple : colours::blue;
+}
+
+statelens::Value View::past_value(MachineId machine, std::string_view name) const {
+  if (!is_past()) return {};
+  for (const statelens::Reading& reading : timeline_.values_after(machine, cursor_)) {
+    if (timeline_.catalog().name(reading.name) == name) return reading.value;
+  }
+  return {};
+}
+
+vec3 View::value(MachineId machine, std::string_view name, vec3 now) const {
+  const statelens::Value then = past_value(machine, name);
+  const auto* vector = std::get_if<statelens::Vector>(&then);
+  return vector != nullptr ? vec3{vector->components[0], vector->components[1], vector->components[2]} : now;
+}
+
+float View::value(MachineId machine, std::string_view name, float now) const {
+  const statelens::Value then = past_value(machine, name);
+  if (const auto* whole = std::get_if<std::int64_t>(&then)) return static_cast<float>(*whole);
+  if (const auto* real = std::get_if<double>(&then)) return static_cast<float>(*real);
+  return now;
+}
+
+}  // namespace demo

@@ -1,0 +1,48 @@
+// The moment that a scene draws: now, or wherever the panel's cursor is.
+#pragma once
+
+#include <statelens/model/payload.hpp>
+#include <statelens/model/value.hpp>
+#include <string>
+#include <string_view>
+
+#include "world/shape.hpp"
+
+namespace statelens {
+class Timeline;
+struct MachineInfo;
+}  // namespace statelens
+
+namespace demo {
+
+class View {
+ public:
+  /// A `cursor` of `Seq::Last` is the present.
+  View(const statelens::Timeline& timeline, statelens::Seq cursor, statelens::MachineId selection)
+      : timeline_{timeline}, cursor_{cursor}, selection_{selection} {}
+
+  [[nodiscard]] bool is_past() const { return cursor_ != statelens::Seq::Last; }
+  [[nodiscard]] statelens::MachineId selection() const { return selection_; }
+
+  [[nodiscard]] View present() const { return {timeline_, statelens::Seq::Last, selection_}; }
+
+  [[nodiscard]] bool is_in(statelens::MachineId machine, std::string_view state) const;
+  /// The innermost states, in words.
+  [[nodiscard]] std::string state_of(statelens::MachineId machine) const;
+  /// The colour of a character, by whether it idles, walks, runs, jumps or falls.
+  [[nodiscard]] vec3 gait_colour(statelens::MachineId machine) const;
+
+  /// A watched or tuned value as it was at the cursor. In the present, and where there is no record, it is `now`.
+  [[nodiscard]] vec3 value(statelens::MachineId machine, std::string_view name, vec3 now) const;
+  [[nodiscard]] float value(statelens::MachineId machine, std::string_view name, float now) const;
+
+ private:
+  [[nodiscard]] statelens::ActiveStates active(const statelens::MachineInfo& machine) const;
+  [[nodiscard]] statelens::Value past_value(statelens::MachineId machine, std::string_view name) const;
+
+  const statelens::Timeline& timeline_;
+  statelens::Seq cursor_;
+  statelens::MachineId selection_;
+};
+
+}  // namespace demo

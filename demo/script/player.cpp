@@ -1,0 +1,131 @@
+#include "script/player.hpp"
+
+#include <statelens/live/session.hpp>
+#include <statelens/model/text.hpp>
+
+#include "app/log.hpp"
+#include "scenes/scene.hpp"
+#include "world/words.hpp"
+
+namespace demo {
+namespace {
+
+using statelens::CommandKind;
+using statelens::Error;
+using statelens::Result;
+using Names = std::vector<std::string>;
+
+/// The place of `word` among `names`. The error lists the first few.
+Result<std::size_t> look_up(const std::string& word, const Names& names, const std::string& what) {
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    if (same_word(names[place], word)) return place;
+  }
+  constexpr std::size_t most_listed = 16;
+  std::string message = "unknown " + what + " " + statelens::in_quotes(statelens::clipped(word, 60));
+  for (std::size_t place = 0; place < std::min(names.size(), most_listed); ++place) {
+    message += (place == 0 ? "; the " + what + "s are " : ", ") + names[place];
+  }
+  if (names.size() > most_listed) message += " and " + std::to_string(names.size() - most_listed) + " more";
+  return Error{message};
+}
+
+/// The living machines, by name.
+struct Roster {
+  explicit Roster(const statelens::Timeline& timeline) {
+    for (std::size_t chart = 0; chart < timeline.catalog().chart_count(); ++chart) {
+      for (const auto id : timeline.machines_of(static_cast<statelens::ChartId>(chart))) {
+        const auto* machine = timeline.machine(id);
+        if (!machine->alive) continue;
+        machines.push_back(machine);
+        names.push_back(machine->name);
+      }
+    }
+  }
+
+  std::vector<const statelens::MachineInfo*> machines;
+  Names names;
+};
+
+Result<statelens::Command> command_for(const Action& action, const Roster& roster, const statelens::Catalog& catalog) {
+  const auto place = look_up(action.subject, roster.names, "machine");
+  if (!place) return place.error();
+  const statelens::MachineInfo& machine = *roster.machines[*place];
+  const statelens::Schema& chart = *catalog.chart(machine.chart);
+  statelens::Command command{.kind = CommandKind::Release, .machine = machine.id};
+
+  if (action.verb == Verb::Send) {
+    if (!machine.traits.can_send) return Error{statelens::in_quotes(machine.name) + " takes no triggers; use force"};
+    // One that the chart lacks goes as written, and the history shows it as unhandled.
+    command.kind = CommandKind::Send;
+    command.name = action.detail;
+    for (const statelens::EdgeInfo& edge : chart.edges) {
+      if (same_word(catalog.name(edge.trigger), action.detail)) command.name = catalog.name(edge.trigger);
+    }
+  } else if (action.verb != Verb::Release) {
+    command.kind = action.verb == Verb::Force ? CommandKind::Force : CommandKind::Hold;
+    command.state = chart.find(action.detail);
+    if (command.state == statelens::StateId::None) {
+      Names states;
+      for (const statelens::StateInfo& state : chart.states) states.push_back(state.name);
+      const auto state = look_up(action.detail, states, "state");
+      if (!state) return Error{machine.name + ": " + state.error().message};
+      command.state = static_cast<statelens::StateId>(*state);
+    }
+  }
+  return command;
+}
+
+}  // namespace
+
+ScriptPlayer::ScriptPlayer(const Scene& scene, statelens::Session& session)
+    : scene_{&scene}, session_{&session}, spot_{scene.empty_spot()} {}
+
+Result<ScriptPlayer> ScriptPlayer::bind(const Script& script, const Scene& scene, statelens::Session& session) {
+  session.refresh();
+  const auto lock = session.lock();
+  const Roster roster{session.timeline()};
+  Names objects = scene.objects();
+  objects.insert(objects.begin(), "nothing");
+
+  ScriptPlayer player{scene, session};
+  for (const Action& action : script) {
+    Step step{action};
+    if (action.verb == Verb::Point) {
+      const auto place = look_up(action.subject, objects, "object");
+      if (!place) return error_in_line(action.line, place.error().message);
+      if (*place > 0) step.object = *place - 1;
+    } else if (action.verb != Verb::Down && action.verb != Verb::Up && action.verb != Verb::Crash) {
+      auto command = command_for(action, roster, session.timeline().catalog());
+      if (!command) return error_in_line(action.line, command.error().message);
+      step.command = *std::move(command);
+    }
+    player.steps_.push_back(std::move(step));
+  }
+  return player;
+}
+
+void ScriptPlayer::play(std::uint64_t frame, Input& input) {
+  for (; next_ < steps_.size() && steps_[next_].action.frame <= frame; ++next_) apply(steps_[next_], input);
+  // The script has a place on screen and no more, as a mouse has. The scene's own picking says what is there.
+  const Camera camera = scene_->camera();
+  const auto place = camera.place_of(object_ ? scene_->position_of(*object_) : spot_, 1);
+  input.pointer = place ? std::optional{camera.ray_through(*place, 1)} : std::nullopt;
+}
+
+void ScriptPlayer::apply(const Step& step, Input& input) {
+  switch (step.action.verb) {
+    case Verb::Point:
+      object_ = step.object;
+      spot_ = scene_->empty_spot();
+      break;
+    case Verb::Down: input.set(step.action.button, true); break;
+    case Verb::Up: input.set(step.action.button, false); break;
+    case Verb::Crash: wants_crash_ = true; break;
+    default:
+      session_->submit(step.command, [line = step.action.line](const statelens::Reply& reply) {
+        if (!reply.applied) log_warning(error_in_line(line, reply.message).message);
+      });
+  }
+}
+
+}  // namespace demo

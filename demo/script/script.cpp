@@ -1,0 +1,137 @@
+#include "script/script.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <statelens/model/text.hpp>
+
+#include "world/words.hpp"
+
+namespace demo {
+namespace {
+
+using statelens::Error;
+using statelens::Result;
+using Words = std::vector<std::string_view>;
+
+struct Form {
+  std::string_view word;
+  Verb verb;
+  std::size_t arguments;
+  std::string_view usage;
+};
+
+constexpr Form forms[] = {
+    {"point", Verb::Point, 1, "point OBJECT"},
+    {"down", Verb::Down, 1, "down BUTTON"},
+    {"up", Verb::Up, 1, "up BUTTON"},
+    {"force", Verb::Force, 2, "force MACHINE STATE"},
+    {"send", Verb::Send, 2, "send MACHINE TRIGGER"},
+    {"hold", Verb::Hold, 2, "hold MACHINE STATE"},
+    {"release", Verb::Release, 1, "release MACHINE"},
+    {"crash", Verb::Crash, 0, "crash"},
+};
+
+std::string shown(std::string_view word) { return statelens::in_quotes(statelens::clipped(word, 60)); }
+
+/// The length of the one of `marks` that `text` starts with, or 0.
+std::size_t starts_with_any(std::string_view text, std::initializer_list<std::string_view> marks) {
+  for (const std::string_view mark : marks) {
+    if (text.starts_with(mark)) return mark.size();
+  }
+  return 0;
+}
+
+// Word processors and input methods put in no-break spaces, ideographic spaces and curly quotes.
+std::size_t space_at(std::string_view text) { return starts_with_any(text, {" ", "\t", "\xC2\xA0", "\xE3\x80\x80"}); }
+std::size_t quote_at(std::string_view text) { return starts_with_any(text, {"\"", "\xE2\x80\x9C", "\xE2\x80\x9D"}); }
+
+Result<Words> split(std::string_view rest) {
+  Words words;
+  while (!rest.empty() && rest.front() != '#') {
+    if (const std::size_t space = space_at(rest)) {
+      rest.remove_prefix(space);
+      continue;
+    }
+    const std::size_t opening = quote_at(rest);
+    rest.remove_prefix(opening);
+    const auto ends_word = [&](std::string_view text) {
+      return opening != 0 ? quote_at(text) != 0 : space_at(text) != 0 || text.front() == '#';
+    };
+    std::size_t size = 0;
+    while (size < rest.size() && !ends_word(rest.substr(size))) ++size;
+    if (opening != 0 && size == rest.size()) return Error{"a double quote is not closed"};
+    words.push_back(rest.substr(0, size));
+    rest.remove_prefix(size + quote_at(rest.substr(size)));
+  }
+  return words;
+}
+
+std::optional<Button> button_named(std::string_view word) {
+  if (same_word(word, "mouse")) return Button::Mouse;
+  if (same_word(word, "space")) return Button::Space;
+  if (same_word(word, "left")) return Button::Left;
+  if (same_word(word, "right")) return Button::Right;
+  for (char capital = 'A'; capital <= 'Z'; ++capital) {
+    if (same_word(word, {&capital, 1})) return letter(capital);
+  }
+  return std::nullopt;
+}
+
+Result<Action> action_from(const Words& words) {
+  Action action;
+  const char* const number_end = words[0].data() + words[0].size();
+  const auto [end, failure] = std::from_chars(words[0].data(), number_end, action.frame);
+  if (failure != std::errc{} || end != number_end) {
+    return Error{shown(words[0]) + " is not a frame number; a line reads like: 10 point cube"};
+  }
+
+  const std::string_view word = words.size() > 1 ? words[1] : "";
+  const Form* form = std::find_if(std::begin(forms), std::end(forms), [&](auto& f) { return same_word(f.word, word); });
+  if (form == std::end(forms)) {
+    return Error{(words.size() > 1 ? "unknown action " + shown(word) : "the action is missing") +
+                 "; the actions are point, down, up, force, send, hold, release, crash"};
+  }
+  if (words.size() - 2 != form->arguments) {
+    const bool too_many = words.size() - 2 > form->arguments;
+    return Error{"expected FRAME " + std::string{form->usage} +
+                 (too_many && form->arguments > 0 ? "; a name with spaces goes in double quotes" : "")};
+  }
+  action.verb = form->verb;
+  if (form->arguments > 0) action.subject = words[2];
+  if (form->arguments > 1) action.detail = words[3];
+
+  if (action.verb == Verb::Down || action.verb == Verb::Up) {
+    const auto button = button_named(action.subject);
+    if (!button) {
+      return Error{"unknown button " + shown(action.subject) + "; the buttons are mouse, A to Z, space, left, right"};
+    }
+    action.button = *button;
+  }
+  return action;
+}
+
+}  // namespace
+
+Error error_in_line(std::size_t line, const std::string& problem) {
+  return {"line " + std::to_string(line) + ": " + problem};
+}
+
+Result<Script> parse_script(std::string_view text) {
+  Script script;
+  for (std::size_t line = 1; !text.empty(); ++line) {
+    const std::size_t size = std::min(text.find('\n'), text.size());
+    const auto words = split(text.substr(0, size));
+    text.remove_prefix(std::min(size + 1, text.size()));
+    if (!words) return error_in_line(line, words.error().message);
+    if (words->empty()) continue;
+    auto action = action_from(*words);
+    if (!action) return error_in_line(line, action.error().message);
+    action->line = line;
+    script.push_back(*std::move(action));
+  }
+  std::stable_sort(script.begin(), script.end(), [](auto& a, auto& b) { return a.frame < b.frame; });
+  return script;
+}
+
+}  // namespace demo
