@@ -3,6 +3,7 @@ target_include_directories(statelens_test_screen PUBLIC "${statelens_SOURCE_DIR}
 statelens_strict(statelens_test_screen)
 statelens_use(statelens_test_screen PUBLIC gtest imgui)
 
-statelens_test(inspector SOURCES screen_test.cpp LINK statelens::inspector statelens_test_screen)
+statelens_test(inspector SOURCES control_test.cpp history_test.cpp monkey_test.cpp rig.cpp screen_test.cpp shell_test.cpp
+               LINK statelens::inspector statelens_test_screen)
 
 statelens_add_folders(views)

@@ -98,7 +98,8 @@ void read_command(const ImDrawList& list, const ImDrawCmd& command, const Glyphs
 
 }  // namespace
 
-Screen::Screen(std::function<void()> draw, ImVec2 size) : draw_(std::move(draw)), context_(ImGui::CreateContext()) {
+Screen::Screen(std::function<void()> draw, ImVec2 size)
+    : draw_(std::move(draw)), outer_(ImGui::GetCurrentContext()), context_(ImGui::CreateContext()) {
   ImGui::SetCurrentContext(context_);
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
@@ -128,7 +129,10 @@ Screen::Screen(std::function<void()> draw, ImVec2 size) : draw_(std::move(draw))
 #endif
 }
 
-Screen::~Screen() { ImGui::DestroyContext(context_); }
+Screen::~Screen() {
+  ImGui::DestroyContext(context_);
+  ImGui::SetCurrentContext(outer_);
+}
 
 void Screen::fill(const std::function<void()>& contents) {
   ImGui::SetNextWindowPos({0, 0});
@@ -167,7 +171,7 @@ void Screen::resize(ImVec2 size) {
 }
 
 void Screen::read() {
-  if (ImGui::GetDrawData() == nullptr) frames(settling_frames);
+  if (ImGui::GetFrameCount() < settling_frames) frames(settling_frames);
   texts_.clear();
   const Glyphs glyphs = glyphs_by_corner();
   const ImDrawData& data = *ImGui::GetDrawData();

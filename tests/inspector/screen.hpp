@@ -81,6 +81,7 @@ class Screen {
   void read();
 
   std::function<void()> draw_;
+  ImGuiContext* outer_;
   ImGuiContext* context_;
   std::vector<Text> texts_;
   bool read_ = false;

@@ -76,7 +76,7 @@ std::optional<Picker::Choice> Picker::draw(const std::function<Choices()>& list,
       if (choice.state != StateId::None) at.x += draw_swatch(canvas, at, state_colour(choice.state));
       draw_text(canvas, at, colour_of(Tone::Plain), offers_typed ? "Use " + in_quotes(search_) : label_of(choice),
                 area.width() - em(1.3F));
-      if (area.clicked(place)) picked = choice;
+      if (area.chosen(place)) picked = choice;
     }
   }
   ImGui::EndChild();

@@ -32,7 +32,7 @@ RowArea::RowArea(const char* id, float height)
       row_(row_height()),
       page_(std::max<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(height_ / row_), 1)) {
   ImGui::PushID(id);
-  ImGui::InvisibleButton("rows", {width_, height_});
+  released_ = ImGui::InvisibleButton("rows", {width_, height_});
   if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup)) {
     hovered_ = static_cast<std::ptrdiff_t>((ImGui::GetIO().MousePos.y - origin_.y) / row_);
     wheel_ = wheel_rows();

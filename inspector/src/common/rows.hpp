@@ -32,6 +32,8 @@ class RowArea {
 
   [[nodiscard]] bool hovered(std::ptrdiff_t place) const { return place == hovered_; }
   [[nodiscard]] bool clicked(std::ptrdiff_t place, ImGuiMouseButton button = ImGuiMouseButton_Left) const;
+  /// On release, for a row whose choice closes a popup: the release would otherwise land on what is beneath.
+  [[nodiscard]] bool chosen(std::ptrdiff_t place) const { return hovered(place) && released_; }
   [[nodiscard]] bool wants_tooltip(std::ptrdiff_t place) const { return hovered(place) && rested_; }
 
   void fill(std::ptrdiff_t place, ImU32 colour) const;
@@ -53,6 +55,7 @@ class RowArea {
   std::ptrdiff_t wheel_ = 0;
   std::ptrdiff_t hovered_ = -1;
   bool rested_ = false;
+  bool released_ = false;
 };
 
 }  // namespace statelens::ui

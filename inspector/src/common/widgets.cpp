@@ -49,6 +49,19 @@ float draw_text(ImDrawList& list, ImVec2 at, ImU32 colour, std::string_view word
   return drawn;
 }
 
+void draw_source(ImDrawList& list, ImVec2 at, ImU32 colour, std::string_view source, float width) {
+  if (text_width(source) <= width) {
+    draw_text(list, at, colour, source);
+    return;
+  }
+  const std::size_t colon = source.rfind(':');
+  if (colon != std::string_view::npos) {
+    at.x += draw_text(list, at, colour, source.substr(0, colon), width - text_width(source.substr(colon)));
+    source.remove_prefix(colon);
+  }
+  draw_text(list, at, colour, source, width);
+}
+
 void text(std::string_view words, Tone tone) {
   const float room = ImGui::GetContentRegionAvail().x;
   const float width = text_width(words);

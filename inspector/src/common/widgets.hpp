@@ -17,6 +17,9 @@ namespace statelens::ui {
 /// Draws, with no item. Text wider than `width` ends in dots. Returns the width drawn.
 float draw_text(ImDrawList& list, ImVec2 at, ImU32 colour, std::string_view words, float width = FLT_MAX);
 
+/// The same for `cube.cpp:41`, whose line number matters more than the end of its file's name.
+void draw_source(ImDrawList& list, ImVec2 at, ImU32 colour, std::string_view source, float width);
+
 /// One line, cut to the room that is left; a tooltip then has all of it.
 void text(std::string_view words, Tone tone = Tone::Plain);
 void wrapped_text(std::string_view words, Tone tone = Tone::Plain);

@@ -38,7 +38,7 @@ const std::vector<Way>& WaysOut::update(const Panel& panel, const MachineInfo& m
     edge_count_ = chart.edges.size();
     edges_.clear();
     add_declared(chart, active);
-    if (!chart.closed) add_seen(panel.timeline(), machine, active);
+    if (!chart.closed && seen_ == Seen::Included) add_seen(panel.timeline(), machine, active);
   }
 
   ways_.clear();

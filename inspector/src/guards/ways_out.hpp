@@ -32,12 +32,16 @@ struct Way {
 /// Of the selected machine at the cursor, inner states first.
 class WaysOut {
  public:
+  enum class Seen : std::uint8_t { LeftOut, Included };
+
+  explicit WaysOut(Seen seen) : seen_(seen) {}
   const std::vector<Way>& update(const Panel& panel, const MachineInfo& machine, const ActiveStates& active);
 
  private:
   void add_declared(const Schema& chart, const ActiveStates& active);
   void add_seen(const Timeline& timeline, const MachineInfo& machine, const ActiveStates& active);
 
+  Seen seen_;
   MachineId machine_ = MachineId::None;
   ActiveStates active_;
   std::size_t edge_count_ = 0;

@@ -145,12 +145,17 @@ class WhyNotView final : public View {
     }
     ImGui::TableNextColumn();
     const bool checked_at = way.reading && way.reading->site != SiteId::None;
-    text(describe(checked_at ? way.reading->site : way.edge.site, panel.catalog()), Tone::Dim);
+    const std::string source = describe(checked_at ? way.reading->site : way.edge.site, panel.catalog());
+    const ImVec2 room{std::max(ImGui::GetContentRegionAvail().x, 1.0F), ImGui::GetFrameHeight()};
+    ImGui::Dummy(room);
+    draw_source(*ImGui::GetWindowDrawList(), plus(ImGui::GetItemRectMin(), {0, ImGui::GetStyle().FramePadding.y}),
+                colour_of(Tone::Dim), source, room.x);
+    tooltip(source);
     ImGui::TableNextColumn();
     draw_action(panel, machine, way);
   }
 
-  WaysOut ways_;
+  WaysOut ways_{WaysOut::Seen::Included};
 };
 
 }  // namespace

@@ -25,16 +25,6 @@ Tone tone_of(const Event& event) {
   }
 }
 
-/// The line number matters more than the end of the file's name.
-void draw_source(ImDrawList& list, ImVec2 at, ImU32 colour, std::string_view source, float width) {
-  const std::size_t colon = source.rfind(':');
-  if (colon != std::string_view::npos) {
-    at.x += draw_text(list, at, colour, source.substr(0, colon), width - text_width(source.substr(colon)));
-    source.remove_prefix(colon);
-  }
-  draw_text(list, at, colour, source, width);
-}
-
 }  // namespace
 
 void RowPainter::measure(const Row& row, const Timeline& timeline) {
