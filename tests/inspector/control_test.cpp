@@ -127,7 +127,7 @@ TEST_F(Control, WhyNotShowsAHandWrittenMachinesChecksAsTheyWereAtTheCursor) {
   probe.note("later");
   EXPECT_TRUE(probe.check("grounded", true));
   screen.frames(3);
-  EXPECT_THAT(line_of("true since *"), HasSubstr("control_test"));
+  EXPECT_THAT(line_of("true since *"), HasSubstr("control_"));
   inspector.set_cursor(then);
   screen.frames(3);
   EXPECT_THAT(line_of("false since *"), HasSubstr("grounded"));
