@@ -2,5 +2,6 @@
 #pragma once
 
 #include "statelens/hook/probe.hpp"
+#include "statelens/hook/sampled.hpp"
 #include "statelens/hook/tracked.hpp"
 #include "statelens/live/frame.hpp"

@@ -70,14 +70,6 @@ ChartHandle chart_of(Registry& registry, const EnumStates& states) {
   return flat_chart(registry, states.kind, states.entries, [](const EnumEntry& entry, std::size_t) { return entry; });
 }
 
-/// `Guard` for `Guard 12`, `Guard_12` and `Guard #12`.
-std::string_view without_number(std::string_view name) {
-  const std::size_t last_other = name.find_last_not_of("0123456789");
-  if (last_other == std::string_view::npos || last_other + 1 == name.size()) return name;
-  const std::size_t last = name.find_last_not_of(" _-#.", last_other);
-  return last == std::string_view::npos ? name : name.substr(0, last + 1);
-}
-
 Slot& make_slot(Probe& probe, Recorder& recorder, const ChartHandle& chart, std::string_view name,
                 const Driver* driver) {
   Slot& slot = recorder.slots().make();
@@ -164,6 +156,13 @@ void set_handler(Probe& probe, Handler Slot::* handler, Owner owner, Callback* c
 }
 
 }  // namespace
+
+std::string_view without_number(std::string_view name) {
+  const std::size_t last_other = name.find_last_not_of("0123456789");
+  if (last_other == std::string_view::npos || last_other + 1 == name.size()) return name;
+  const std::size_t last = name.find_last_not_of(" _-#.", last_other);
+  return last == std::string_view::npos ? name : name.substr(0, last + 1);
+}
 
 Place place_of(const void* address, Owner owner, const Probe& probe) noexcept {
   const auto here = reinterpret_cast<std::uintptr_t>(&probe);

@@ -30,8 +30,9 @@ std::string_view arguments_in(std::string_view spelling, bool is_pack) {
     const std::size_t start = spelling.find('<') + 1;
     return spelling.substr(start, spelling.rfind('>') - start);
   }
+  const std::string_view label = is_pack ? "Arguments = " : "Argument = ";
   const std::size_t brackets = is_pack ? 1 : 0;
-  const std::size_t start = spelling.find(" = ") + 3 + brackets;
+  const std::size_t start = spelling.find(label) + label.size() + brackets;
   return spelling.substr(start, spelling.size() - 1 - brackets - start);
 }
 

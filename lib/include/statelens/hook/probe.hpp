@@ -17,6 +17,8 @@ namespace statelens {
 
 namespace detail {
 struct Slot;
+/// `Guard` for `Guard 12`, `Guard_12` and `Guard #12`.
+std::string_view without_number(std::string_view name);
 }  // namespace detail
 
 /// A state, by the game's enum or number for it, or by name. One that was not declared joins the chart.

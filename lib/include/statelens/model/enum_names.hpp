@@ -39,7 +39,8 @@ constexpr std::int64_t enum_candidate(int index) noexcept {
 }
 
 /// The compiler spells out each argument: by name if it has one, else as a cast or a number.
-template <auto... Arguments>
+/// Without `E`, GCC would merge the functions of like-named enums in different files' anonymous namespaces.
+template <class E, auto... Arguments>
 constexpr const char* spell_values() noexcept {
 #if defined(_MSC_VER) && !defined(__clang__)
   return __FUNCSIG__;
@@ -82,9 +83,10 @@ std::span<const EnumEntry> reflect_enum(std::integer_sequence<int, Index...> /*u
   using Number = std::underlying_type_t<E>;
   const auto narrow = [](std::int64_t value) { return static_cast<std::int64_t>(static_cast<Number>(value)); };
   if constexpr (requires { E{Number{}}; }) {
-    return parse_enum(spell_values<static_cast<E>(static_cast<Number>(enum_candidate(Index)))...>(), narrow);
+    return parse_enum(spell_values<E, static_cast<E>(static_cast<Number>(enum_candidate(Index)))...>(), narrow);
   } else {
-    return parse_enum(spell_values<enumerator_or_number<E, static_cast<Number>(enum_candidate(Index))>()...>(), narrow);
+    return parse_enum(spell_values<E, enumerator_or_number<E, static_cast<Number>(enum_candidate(Index))>()...>(),
+                      narrow);
   }
 }
 

@@ -1,0 +1,30 @@
+// Sends events to a spdlog logger.
+#pragma once
+
+#include <memory>
+
+#include "statelens/live/live.hpp"
+
+namespace spdlog {
+class logger;
+}
+
+namespace statelens {
+
+/// While it lives, each event is logged as `Cube Enter MouseOver [frame 10, cube.cpp:41]`: a Gap as a warning, the
+/// rest as information. Lines are formatted in the drain, never in a hook. `live` must outlive it.
+class EventLog final : private Observer {
+ public:
+  /// Null stands for spdlog's default logger.
+  explicit EventLog(std::shared_ptr<spdlog::logger> logger = nullptr, Live& live = default_live());
+  /// Logs what has been recorded since the last frame.
+  ~EventLog() override;
+
+ private:
+  void observe(const Event& event, const MachineInfo* machine) override;
+
+  std::shared_ptr<spdlog::logger> logger_;
+  Live* live_;
+};
+
+}  // namespace statelens

@@ -1,0 +1,1 @@
+statelens_test(live SOURCES commands_test.cpp run_control_test.cpp)

@@ -1,0 +1,1 @@
+statelens_test(log SOURCES event_log_test.cpp LINK statelens::log)

@@ -1,0 +1,1 @@
+statelens_test(model SOURCES model_test.cpp)

@@ -1,0 +1,2 @@
+statelens_test(timeline SOURCES eviction_test.cpp timeline_test.cpp)
+statelens_add_folders(analysis)

@@ -1,0 +1,220 @@
+#include <gmock/gmock.h>
+
+#include <list>
+#include <map>
+#include <random>
+
+#include "statelens/statelens.hpp"
+#include "statelens/timeline/replay.hpp"
+#include "support/world.hpp"
+
+namespace statelens {
+namespace {
+
+using ::testing::ElementsAre;
+using testing::World;
+
+enum class Move { Idle, Run, Fall };
+
+constexpr std::size_t small_budget = std::size_t{1} << 20U;
+#ifdef NDEBUG
+constexpr int flood = 10'000'000;
+#else
+constexpr int flood = 300'000;  // Ten times what the budget holds; an unoptimised build is too slow for more.
+#endif
+
+TEST(Eviction, AQuietMachineKeepsEverythingBesideANoisyOne) {
+  World world(small_budget);
+  Probe quiet{"Quiet", states_of<Move>()};
+  Probe noisy{"Noisy", states_of<Move>()};
+  for (int i = 0; i < 7; ++i) quiet.transition("go", i % 3);
+  for (int i = 0; i < flood / 3; ++i) {
+    noisy.transition("flip", i % 2);
+    if (i % 1000 == 0) world.frame();
+  }
+  const Timeline& timeline = world.timeline();
+  EXPECT_EQ(world.lines(quiet.id()).size(), 20);
+  EXPECT_EQ(timeline.machine(quiet.id())->evicted, 0);
+  EXPECT_EQ(timeline.machine(noisy.id())->evicted + timeline.count(noisy.id()), flood / 3 * 3);
+  EXPECT_GT(timeline.count(noisy.id()), 10'000);
+  EXPECT_LE(timeline.totals().memory_bytes, small_budget);
+}
+
+TEST(Eviction, TransitionsAndTheirCausesOutliveAFloodOfStaysAndValues) {
+  World world(small_budget);
+  Probe player{"Player", states_of<Move>()};
+  Probe ledge{"Ledge"};
+  player.watch("set once", 7);
+  {
+    const CauseScope scope(ledge.trigger("crumble", Outcome::Handled));
+    player.transition("lost floor", Move::Fall);
+  }
+  for (int i = 0; i < flood / 3; ++i) {
+    player.trigger("stay", Outcome::Handled);
+    player.watch("height", i);
+    ledge.trigger("dust", Outcome::Handled);
+    if (i % 1000 == 0) world.frame();
+  }
+  const Timeline& timeline = world.timeline();
+  std::vector<std::string_view> chain;
+  for (auto event = timeline.event(timeline.machine(player.id())->active.at(0).entered); event;
+       event = timeline.event(event->cause)) {
+    chain.push_back(timeline.catalog().name(event->name));
+  }
+  EXPECT_THAT(chain, ElementsAre("", "lost floor", "crumble"));
+  EXPECT_EQ(timeline.values_after(player.id()).at(0).value, Value(std::int64_t{7}));
+  EXPECT_GT(timeline.machine(ledge.id())->evicted, 0);
+}
+
+TEST(Eviction, DestroyedMachinesAndLongNotesStayWithinTheBudget) {
+  World world(small_budget);
+  Probe diarist{"Diarist"};
+  const std::string essay(10'000, 'w');
+  for (int i = 0; i < flood / 10; ++i) {
+    const Tracked<Move> bullet{"Bullet " + std::to_string(i), Move::Fall};
+    if (i % 100 != 0) continue;
+    diarist.note(essay);
+    world.frame();
+    ASSERT_LE(world.timeline().totals().memory_bytes, small_budget) << i;
+  }
+  EXPECT_EQ(world.timeline().machine(MachineId{2}), nullptr);
+  EXPECT_GT(world.timeline().machines_of(ChartId{1}).size(), 100);
+  EXPECT_EQ(world.events(diarist.id()).back().data, essay);
+}
+
+/// Machines that nest, come and go, and cause each other's events, all at random.
+class RandomGame {
+ public:
+  explicit RandomGame(unsigned seed) : random_(seed) {}
+
+  void play(int actions) {
+    for (int i = 0; i < actions; ++i) {
+      if (probes_.size() < 3 || pick(100) == 0) probes_.emplace_back("Actor", states_of<Move>());
+      const auto probe = std::next(probes_.begin(), std::min(pick(probes_.size()), pick(probes_.size())));
+      const CauseScope scope(pick(3) == 0 ? last_ : Cause::None);
+      switch (pick(8)) {
+        case 0: last_ = probe->enter(pick(6)); break;
+        case 1: last_ = probe->exit(pick(6)); break;
+        case 2: probe->watch("value", pick(4)); break;
+        case 3: static_cast<void>(probe->check("guard", pick(2) == 0)); break;
+        case 4: last_ = probe->trigger("stay", "other", Outcome::Handled); break;
+        case 5:
+          if (pick(12) == 0) probes_.erase(probe);
+          break;
+        default: last_ = probe->transition("go", pick(6));
+      }
+    }
+  }
+  int pick(std::size_t bound) { return static_cast<int>(random_() % bound); }
+
+ private:
+  std::mt19937 random_;
+  std::list<Probe> probes_;
+  Cause last_ = Cause::None;
+};
+
+/// Every event, and its machine's states just after it, with nothing ever evicted.
+class Truth final : public Observer {
+ public:
+  struct Fact {
+    Event event;
+    std::string data;
+    std::vector<std::pair<StateId, Seq>> states;
+  };
+
+  void observe(const Event& event, const MachineInfo* /*machine*/) override {
+    if (is_hidden(event.kind)) return;
+    auto& states = states_[event.machine];
+    if (event.kind == EventKind::Enter || event.kind == EventKind::Exit) {
+      std::erase_if(states, [&](const auto& each) { return each.first == event.state; });
+    }
+    if (event.kind == EventKind::Enter) states.emplace_back(event.state, event.seq);
+    facts_.push_back({event, std::string(event.data), states});
+  }
+
+  /// All that `timeline` shows is true, and its indexes agree with each other. Returns how many events it holds.
+  std::uint64_t check(const Timeline& timeline) const {
+    std::map<MachineId, std::size_t> listed;
+    std::uint64_t held = 0;
+    for (auto event = timeline.next(Seq::None); event && !::testing::Test::HasFailure();
+         event = timeline.next(event->seq)) {
+      ++held;
+      if (event->kind == EventKind::Gap) continue;
+      const Fact& fact = facts_.at(raw(event->seq) - 1);
+      Event expected = fact.event;
+      expected.data = fact.data;
+      expected.isolated = event->isolated;
+      EXPECT_EQ(*event, expected) << raw(event->seq);
+      EXPECT_EQ(timeline.previous(static_cast<Seq>(raw(event->seq) + 1))->seq, event->seq);
+      const std::size_t count = timeline.count(event->machine, event->seq);
+      if (!event->isolated) {
+        EXPECT_EQ(count, ++listed[event->machine]) << raw(event->seq);
+      }
+      listed[event->machine] = count;
+
+      std::vector<std::pair<StateId, Seq>> states;
+      for (const ActiveState& each : timeline.active_after(event->machine, event->seq))
+        states.emplace_back(each.state, each.entered);
+      if (!event->isolated && (event->kind == EventKind::Enter || event->kind == EventKind::Exit)) {
+        EXPECT_EQ(states, fact.states) << raw(event->seq);
+      }
+    }
+    return held;
+  }
+
+ private:
+  std::vector<Fact> facts_;
+  std::map<MachineId, std::vector<std::pair<StateId, Seq>>> states_;
+};
+
+class GapCounter final : public Observer {
+ public:
+  void observe(const Event& event, const MachineInfo* /*machine*/) override {
+    gaps += event.kind == EventKind::Gap ? 1 : 0;
+  }
+  std::uint64_t gaps = 0;
+};
+
+class RandomRun : public ::testing::TestWithParam<unsigned> {};
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomRun, ::testing::Range(1U, 5U));
+
+TEST_P(RandomRun, ShowsOnlyWhatHappenedAndSoDoesAReaderThatLags) {
+  constexpr std::size_t budget = 500'000;
+  World world(budget);
+  Truth truth;
+  world.live.add_observer(truth);
+  const Timeline& timeline = world.live.timeline();
+  Timeline copy;
+  GapCounter counter;
+  copy.add_observer(counter);
+  Replay replay(timeline);
+  {
+    RandomGame game(GetParam());
+    for (int frame = 0; frame < 150; ++frame) {
+      game.play(game.pick(400));
+      world.frame();
+      if (game.pick(8) == 0) replay.advance(copy, static_cast<std::size_t>(game.pick(1500)));
+    }
+    while (!replay.advance(copy, 500)) {
+    }
+
+    const Timeline::Totals totals = timeline.totals();
+    EXPECT_GT(totals.evicted, totals.received / 2);
+    EXPECT_LE(totals.memory_bytes, budget);
+    EXPECT_EQ(truth.check(timeline) + totals.evicted, totals.received);
+
+    EXPECT_EQ(copy.totals().rejected, 0);
+    EXPECT_GT(counter.gaps, 0);
+    EXPECT_EQ(truth.check(copy) - counter.gaps + copy.totals().lost, totals.received);
+    EXPECT_EQ(copy.totals().living_machines, totals.living_machines);
+    for (const MachineId id : timeline.machines_of(ChartId{0})) {
+      if (timeline.machine(id)->alive) {
+        EXPECT_EQ(copy.machine(id)->active, timeline.machine(id)->active);
+      }
+    }
+  }
+  world.live.remove_observer(truth);
+}
+
+}  // namespace
+}  // namespace statelens
