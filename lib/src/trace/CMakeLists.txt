@@ -11,6 +11,10 @@ statelens_part(
           batch_decoder.cpp
           batch_encoder.cpp
           chunk.cpp
+          chunk_cursor.cpp
+          chunk_index.cpp
+          chunk_store.cpp
+          diagram.cpp
           draft.cpp
           export_perfetto.cpp
           export_rows.cpp
@@ -18,6 +22,14 @@ statelens_part(
           file_actions.cpp
           json_document.cpp
           json_text.cpp
+          layout.cpp
+          mender.cpp
+          reader.cpp
+          record_to.cpp
+          recording.cpp
+          save.cpp
+          stand_in.cpp
+          trace_writer.cpp
           tunables.cpp
           tunables_file.cpp
   DEPENDS live model platform hook timeline

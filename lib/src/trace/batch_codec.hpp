@@ -22,13 +22,15 @@ inline constexpr std::size_t most_items_per_chunk = 65'536;
 
 /// One or more pieces that each fit a chunk. They point into `batch`.
 [[nodiscard]] std::vector<Batch> split(const Batch& batch);
+/// True for each piece, and for a batch with somewhat more data than a piece is given.
+[[nodiscard]] bool fits_one_chunk(const Batch& batch);
 
 class BatchEncoder {
  public:
   BatchEncoder();
   ~BatchEncoder();
 
-  /// `piece` comes from `split`. The payload lives until the next call.
+  /// `piece` fits one chunk. The payload lives until the next call.
   [[nodiscard]] std::string_view encode(const Batch& piece);
 
  private:

@@ -15,7 +15,8 @@ using namespace columns;
 
 constexpr int compression_level = 3;
 /// With the worst case for each item's fixed fields, this stays under `most_unpacked_bytes`.
-constexpr std::size_t most_text_per_piece = std::size_t{512} << 10U;
+constexpr std::size_t most_text_per_chunk = std::size_t{1} << 20U;
+constexpr std::size_t most_text_per_piece = most_text_per_chunk / 2;
 /// A column of this size is worth a zstd block, and so a code table, of its own.
 constexpr std::size_t own_block_bytes = 256;
 
@@ -66,6 +67,13 @@ std::vector<Batch> split(const Batch& batch) {
   }
   pieces.push_back(rest);
   return pieces;
+}
+
+bool fits_one_chunk(const Batch& batch) {
+  std::size_t text = 0;
+  for (const Definition& definition : batch.definitions) text += text_bytes(definition);
+  for (const Event& event : batch.events) text += event.data.size();
+  return batch.definitions.size() + batch.events.size() <= most_items_per_chunk && text <= most_text_per_chunk;
 }
 
 class BatchEncoder::Parts {

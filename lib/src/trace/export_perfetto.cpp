@@ -3,7 +3,6 @@
 #include <map>
 #include <vector>
 
-#include "statelens/model/kinds.hpp"
 #include "statelens/model/limits.hpp"
 #include "statelens/timeline/describe.hpp"
 #include "trace/exporter.hpp"
@@ -111,7 +110,10 @@ class PerfettoExporter final : public Exporter {
   void correct(const Event& event, const MachineInfo* info, Machine& machine) {
     if (info == nullptr) return;
     std::vector<StateId> active;
-    if (const auto gap = gap_of(event)) active = gap->active;
+    if (const auto gap = gap_of(event)) {
+      if (!gap->moved) return;
+      active = gap->active;
+    }
     if (const auto snapshot = snapshot_of(event)) {
       for (const ActiveState& state : snapshot->active) active.push_back(state.state);
     }

@@ -2,7 +2,6 @@
 #include <array>
 #include <utility>
 
-#include "statelens/model/kinds.hpp"
 #include "statelens/model/text.hpp"
 #include "statelens/timeline/describe.hpp"
 #include "trace/exporter.hpp"

@@ -5,11 +5,12 @@
 #include "statelens/timeline/replay.hpp"
 
 namespace statelens {
-namespace detail {
 
 bool is_called(const MachineInfo& machine, std::string_view wanted) {
   return machine.name == wanted || (wanted.starts_with('#') && wanted.substr(1) == std::to_string(raw(machine.id)));
 }
+
+namespace detail {
 
 void Exporter::observe(const Event& event, const MachineInfo* machine) {
   // A Gap of no machine may be anyone's, so it is always shown.

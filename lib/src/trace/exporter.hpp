@@ -4,14 +4,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "statelens/trace/export.hpp"
 
 namespace statelens::detail {
-
-/// Whether `wanted` is the machine's name, or `#` and its id.
-[[nodiscard]] bool is_called(const MachineInfo& machine, std::string_view wanted);
 
 class Exporter : public EventExporter {
  public:

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "statelens/model/kinds.hpp"
 #include "statelens/model/value.hpp"
 
 namespace statelens::detail {

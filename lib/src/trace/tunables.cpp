@@ -1,5 +1,3 @@
-#include "statelens/model/kinds.hpp"
-
 #include "statelens/trace/tunables.hpp"
 
 #include <memory>
@@ -83,7 +81,10 @@ Result<std::string> load_tunables(Session& session, const std::filesystem::path&
   const Result<std::string> text = read_text_file(path);
   if (!text) return text.error();
   const auto lock = session.lock();
-  if (std::string reason = session.status().read_only; !reason.empty()) return Error{std::move(reason)};
+  // A game that has not reached its first frame takes no commands yet, but they wait for it.
+  const SessionStatus status = session.status();
+  const bool is_starting = status.live && !session.timeline().frames_marked();
+  if (!status.read_only.empty() && !is_starting) return Error{status.read_only};
   session.refresh();
   const std::string file = in_quotes(to_utf8(path));
   Result<detail::TunablesPlan> plan = detail::read_tunables(*text, session.timeline());

@@ -12,6 +12,7 @@
 #include "statelens/model/text.hpp"
 #include "trace/json_document.hpp"
 #include "trace/json_text.hpp"
+#include "trace/stand_in.hpp"
 
 namespace statelens::detail {
 namespace {
@@ -33,17 +34,12 @@ using Roster = std::map<std::string, std::vector<Tuned>>;
 
 Roster tuned_machines(const Timeline& timeline) {
   Roster roster;
-  for (std::size_t chart = 0; chart < timeline.catalog().chart_count(); ++chart) {
-    for (const MachineId id : timeline.machines_of(static_cast<ChartId>(chart))) {
-      const MachineInfo* machine = timeline.machine(id);
-      if (machine == nullptr || !machine->alive) continue;
-      Tuned tuned{id, {}};
-      for (Reading& reading : timeline.values_after(id)) {
-        if (reading.tunable)
-          tuned.tunables.push_back({timeline.catalog().name(reading.name), std::move(reading.value)});
-      }
-      if (!tuned.tunables.empty()) roster[valid_utf8(machine->name)].push_back(std::move(tuned));
+  for (const MachineId id : living_machines(timeline)) {
+    Tuned tuned{id, {}};
+    for (Reading& reading : timeline.values_after(id)) {
+      if (reading.tunable) tuned.tunables.push_back({timeline.catalog().name(reading.name), std::move(reading.value)});
     }
+    if (!tuned.tunables.empty()) roster[valid_utf8(timeline.machine(id)->name)].push_back(std::move(tuned));
   }
   return roster;
 }

@@ -1,13 +1,16 @@
 // Saving, exporting and loading, as entries for the panel's File menu.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "statelens/live/session.hpp"
+#include "statelens/trace/reader.hpp"
 
 namespace statelens {
 
 /// Save the trace, export the events and the selected machine's diagram, and save and load the tunables.
-[[nodiscard]] std::vector<FileAction> file_actions();
+/// Without `origin`, a saved trace names this program.
+[[nodiscard]] std::vector<FileAction> file_actions(std::optional<TraceOrigin> origin = {});
 
 }  // namespace statelens

@@ -1,0 +1,277 @@
+#include "statelens/trace/reader.hpp"
+
+#include <algorithm>
+
+#include "hook/drain_mark.hpp"
+#include "statelens/model/text.hpp"
+#include "statelens/timeline/timeline.hpp"
+#include "trace/batch_codec.hpp"
+#include "trace/chunk_cursor.hpp"
+#include "trace/draft.hpp"
+#include "trace/mender.hpp"
+#include "trace/words.hpp"
+
+namespace statelens {
+
+using namespace detail;
+
+namespace {
+
+/// A timeline cannot evict living machines, so a file could make it grow far past its budget.
+constexpr std::size_t most_bytes_over_budget = std::size_t{1} << 30U;
+
+TraceEnding ending_of(const ChunkIndex& index, bool has_writer) {
+  if (index.end) return TraceEnding::Closed;
+  if (index.tail && !index.tail->extent.failure.empty()) return TraceEnding::Stopped;
+  if (has_writer) return TraceEnding::StillRecording;
+  return index.tail ? TraceEnding::Crashed : TraceEnding::Cut;
+}
+
+/// The batch of a StandIn or a Present follows two numbers.
+struct Prefixed {
+  std::uint64_t first = 0;
+  std::uint64_t second = 0;
+  std::string_view batch;
+};
+
+Prefixed read_prefix(ChunkType type, std::string_view payload) {
+  if (type != ChunkType::StandIn && type != ChunkType::Present) return {.batch = payload};
+  ByteReader in(payload);
+  return {in.number(), in.number(), in.rest()};
+}
+
+}  // namespace
+
+class TraceReader::Parts {
+ public:
+  Parts(File file, ChunkIndex index, bool had_writer)
+      : file_(std::move(file)),
+        index_(std::move(index)),
+        info_{.version = trace_version, .file_bytes = file_.size(), .ending = ending_of(index_, had_writer)} {
+    if (const auto& header = index_.start.header) {
+      info_.origin = header->origin;
+      info_.max_bytes = header->max_bytes;
+    }
+    if (const auto& bounds = index_.end ? index_.end : index_.tail) {
+      next_ = bounds->extent.first_chunk;
+      // The events of later chunks are in the tail too, and those of a live file may be half written.
+      if (info_.ending != TraceEnding::Stopped) limit_ = bounds->number;
+    }
+    in_checkpoint_ = next_ > 0;
+    for (const ChunkRun& run : index_.runs) total_bytes_ += run.end - run.offset;
+    cursor_ = {file_, index_.runs, next_, limit_.value_or(UINT64_MAX)};
+    chunk_ = cursor_.next(payload_);
+  }
+
+  [[nodiscard]] const TraceInfo& info() const noexcept { return info_; }
+  [[nodiscard]] bool has_content() const noexcept { return chunk_ || info_.ending == TraceEnding::Crashed; }
+
+  [[nodiscard]] double progress() const noexcept {
+    return finished_ ? 1 : static_cast<double>(cursor_.bytes_passed()) / static_cast<double>(total_bytes_ + 1);
+  }
+
+  bool advance(Timeline& timeline) {
+    if (finished_) return false;
+    if (chunk_) {
+      use_chunk(*chunk_, timeline);
+      const Timeline::Totals totals = timeline.totals();
+      too_large_ = totals.memory_bytes > most_bytes_over_budget &&
+                   totals.memory_bytes - most_bytes_over_budget > totals.budget_bytes;
+      chunk_ = too_large_ ? std::nullopt : cursor_.next(payload_);
+      return true;
+    }
+    if (const std::uint64_t end = limit_.value_or(cursor_.numbers_seen()); !too_large_ && end > next_) {
+      ends_in_hole_ = skip_to(end, ChunkType::End);
+    }
+    if (!too_large_ && info_.ending == TraceEnding::Crashed) read_tail(timeline);
+    rejected_ = timeline.totals().rejected - mender_.nameless();
+    finished_ = true;
+    return false;
+  }
+
+  [[nodiscard]] std::vector<std::string> warnings() const {
+    std::vector<std::string> sentences;
+    if (!index_.start.header)
+      sentences.emplace_back("The header is damaged: the program's name, build id and start time are missing.");
+    if (missing_chunks_ > 0) sentences.push_back(damage_sentence());
+    if (mender_.nameless() > 0) {
+      sentences.push_back("Gaps stand for " + counted(mender_.nameless(), "event") + " whose names are missing.");
+    }
+    if (rejected_ > 0) sentences.push_back("Invalid, and so missing: " + counted(rejected_, "event") + ".");
+    if (too_large_) {
+      sentences.emplace_back(
+          "Reading stopped early: the file's machines need over 1 GiB beyond the memory budget. The rest is missing.");
+    } else if (info_.ending != TraceEnding::Closed) {
+      sentences.push_back(ending_sentence());
+    }
+    if (tail_.damaged_blocks > 0) {
+      sentences.push_back("The tail is damaged in " + counted(tail_.damaged_blocks, "block") +
+                          ": some of the last events are missing.");
+    }
+    if (tail_is_cut_) sentences.emplace_back("The tail is cut short: the last events are missing.");
+    return sentences;
+  }
+
+ private:
+  void note_missing(std::uint64_t first, std::uint64_t count) {
+    if (missing_chunks_ == 0) first_missing_ = first;
+    missing_chunks_ += count;
+  }
+
+  /// True if the chunks before `number` leave a hole. Each Events chunk is followed by its StandIn, so the types on
+  /// both sides say whether one of a pair is left.
+  bool skip_to(std::uint64_t number, ChunkType type) {
+    const unsigned harmless = (previous_ == ChunkType::Events ? 1U : 0U) + (type == ChunkType::StandIn ? 1U : 0U);
+    note_missing(next_, number - next_);
+    if (number - next_ <= harmless) return false;
+    mender_.note_hole();
+    return true;
+  }
+
+  void use_chunk(const ChunkHeader& header, Timeline& timeline) {
+    const bool follows_loss = header.number > next_;
+    if (follows_loss && skip_to(header.number, header.type)) look_ahead(header.number, timeline);
+    in_checkpoint_ = in_checkpoint_ && header.type == ChunkType::Checkpoint;
+    const bool wanted = header.type == ChunkType::Events || in_checkpoint_ ||
+                        (header.type == ChunkType::StandIn && follows_loss) ||
+                        (header.type == ChunkType::Present && mender_.wants_present());
+    const bool is_usable = !wanted || give(header.type, timeline);
+    // One that cannot be decoded is passed over as if it were not there.
+    next_ = header.number + (is_usable ? 1 : 0);
+    previous_ = is_usable ? header.type : ChunkType::End;
+    if (!is_usable && header.type != ChunkType::Events) mender_.note_hole();
+  }
+
+  bool give(ChunkType type, Timeline& timeline) {
+    const Prefixed payload = read_prefix(type, payload_);
+    const Result<Batch> batch = decoder_.decode(payload.batch);
+    if (!batch) return false;
+    if (type == ChunkType::Present) {
+      mender_.give_present(*batch, {payload.first, payload.second}, timeline);
+    } else if (type == ChunkType::StandIn) {
+      mender_.give_stand_in(*batch, Seq{payload.first}, Seq{payload.second}, timeline);
+    } else {
+      mender_.give_events(*batch, timeline);
+    }
+    return true;
+  }
+
+  /// No stretch of the file is searched twice.
+  void look_ahead(std::uint64_t number, Timeline& timeline) {
+    if (number < searched_to_) return;
+    searched_to_ = UINT64_MAX;
+    std::string bytes;
+    for (ChunkCursor scout = cursor_; const auto header = scout.next(bytes, ChunkType::Present);) {
+      const Prefixed payload = read_prefix(ChunkType::Present, bytes);
+      if (const Result<Batch> batch = decoder_.decode(payload.batch)) mender_.foresee(*batch, timeline);
+      if (payload.first + 1 < payload.second) continue;
+      searched_to_ = header->number;
+      return;
+    }
+  }
+
+  void read_tail(Timeline& timeline) {
+    class Forward final : public Sink {
+     public:
+      Forward(Mender& mender, Timeline& timeline) : mender_(&mender), timeline_(&timeline) {}
+      void consume(const Batch& batch) override { mender_->give_events(batch, *timeline_); }
+
+     private:
+      Mender* mender_;
+      Timeline* timeline_;
+    };
+    const Extent& extent = index_.tail->extent;
+    ByteReader in(extent.mark);
+    const DrainMark mark = read_drain_mark(in);
+    const std::uint64_t present = info_.file_bytes - std::min(info_.file_bytes, tail_offset);
+    file_.read(tail_offset, static_cast<std::size_t>(std::min(extent.tail_bytes, present)), payload_);
+    tail_is_cut_ = !in.ok() || payload_.size() < extent.tail_bytes;
+    if (!in.ok()) return;
+    mender_.resume_after(mark.last_seq, timeline);
+    ends_in_hole_ = false;
+    mender_.note_tail();
+    Forward forward(mender_, timeline);
+    tail_ = recover(std::as_bytes(std::span(payload_)), mark, forward);
+  }
+
+  [[nodiscard]] std::string damage_sentence() const {
+    const std::string sentence = counted(missing_chunks_, "chunk") + (missing_chunks_ == 1 ? " is" : " are") +
+                                 " damaged or missing, from number " + std::to_string(first_missing_) + ": ";
+    const std::uint64_t events = mender_.events_lost();
+    const std::string shown = "Gaps stand for " + counted(events, "missing event");
+    if (ends_in_hole_) return sentence + (events > 0 ? shown + ", and " : "") + "the last events may be missing.";
+    return sentence + (events > 0 ? shown : "no event is missing for that") + ".";
+  }
+
+  [[nodiscard]] std::string ending_sentence() const {
+    switch (info_.ending) {
+      case TraceEnding::Crashed:
+        return "The program ended without closing this trace. The last " + counted(tail_.events, "event") +
+               " came from its tail, which is validated but has no checksum.";
+      case TraceEnding::Stopped:
+        return "The recording stopped early (" + printable(index_.tail->extent.failure) +
+               "): what followed is missing.";
+      case TraceEnding::StillRecording: return "The trace is still being recorded: its latest events are missing.";
+      default: return "The file is cut short or its end is damaged: what followed the last intact chunk is missing.";
+    }
+  }
+
+  File file_;
+  ChunkIndex index_;
+  TraceInfo info_;
+  BatchDecoder decoder_;
+  Mender mender_;
+
+  ChunkCursor cursor_{file_, {}, 0, 0};
+  /// Read, and not used yet.
+  std::optional<ChunkHeader> chunk_;
+  std::string payload_;
+  std::uint64_t next_ = 0;
+  std::optional<std::uint64_t> limit_;
+  ChunkType previous_ = ChunkType::End;
+  bool in_checkpoint_ = false;
+  std::uint64_t searched_to_ = 0;
+  bool finished_ = false;
+  std::uint64_t total_bytes_ = 0;
+
+  std::uint64_t missing_chunks_ = 0;
+  std::uint64_t first_missing_ = 0;
+  std::uint64_t rejected_ = 0;
+  bool ends_in_hole_ = false;
+  bool too_large_ = false;
+  Recovery tail_;
+  bool tail_is_cut_ = false;
+};
+
+Result<TraceReader> TraceReader::open(const std::filesystem::path& path) {
+  const auto refuse = [&path](std::string cause) { return file_error("read", path, {std::move(cause)}); };
+  Result<File> file = File::open(path);
+  if (!file) return refuse(file.error().message);
+  if (file->size() == 0) return refuse("it is empty");
+  const bool had_writer = file->has_writer();
+  ChunkIndex index = index_chunks(*file);
+  const HeaderReading start = index.start;
+  if (start.has_magic && start.version > trace_version) {
+    return refuse("it is format version " + std::to_string(start.version) + ", from a later statelens" +
+                  (start.size == 0 ? " (or its header is damaged)" : "") + ", and this one reads version " +
+                  std::to_string(trace_version));
+  }
+  auto parts = std::make_unique<Parts>(*std::move(file), std::move(index), had_writer);
+  if (!parts->has_content()) {
+    return refuse(start.has_magic ? "it is cut short or damaged, and holds no intact chunk"
+                                  : "it is not a statelens trace");
+  }
+  return TraceReader(std::move(parts));
+}
+
+TraceReader::TraceReader(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+TraceReader::TraceReader(TraceReader&&) noexcept = default;
+TraceReader& TraceReader::operator=(TraceReader&&) noexcept = default;
+TraceReader::~TraceReader() = default;
+
+const TraceInfo& TraceReader::info() const noexcept { return parts_->info(); }
+bool TraceReader::advance(Timeline& timeline) { return parts_->advance(timeline); }
+double TraceReader::progress() const noexcept { return parts_->progress(); }
+std::vector<std::string> TraceReader::warnings() const { return parts_->warnings(); }
+
+}  // namespace statelens

@@ -1,0 +1,290 @@
+#include "statelens/trace/recording.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstdio>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "hook/block.hpp"
+#include "live/durable.hpp"
+#include "statelens/model/text.hpp"
+#include "statelens/timeline/replay.hpp"
+#include "statelens/trace/save.hpp"
+#include "trace/stand_in.hpp"
+#include "trace/trace_writer.hpp"
+
+namespace statelens {
+
+using namespace detail;
+
+namespace {
+
+constexpr std::uint64_t least_cap = std::uint64_t{2} << 20U;
+constexpr std::size_t least_blocks = 8;
+/// Starting takes time in proportion to the history that it writes, so a longer one is left out.
+constexpr std::uint64_t most_earlier_events = 250'000;
+constexpr auto flush_interval = std::chrono::seconds(1);
+/// Time that passes without events is written once in this many intervals.
+constexpr int quiet_intervals = 30;
+
+std::size_t tail_bytes_for(const RecordOptions& options) {
+  std::uint64_t bytes = std::min(options.tail_bytes, most_tail_bytes - block_bytes);
+  if (options.max_bytes != 0) bytes = std::min(bytes, options.max_bytes / 4);
+  return region_bytes(std::max(least_blocks, static_cast<std::size_t>(bytes / block_bytes)));
+}
+
+/// A world's buffers can be in only one file.
+class Claim {
+ public:
+  explicit Claim(const Live& live) {
+    const std::scoped_lock lock(claims().mutex);
+    if (claims().worlds.insert(&live).second) live_ = &live;
+  }
+  Claim(const Claim&) = delete;
+  Claim& operator=(const Claim&) = delete;
+  ~Claim() {
+    const std::scoped_lock lock(claims().mutex);
+    claims().worlds.erase(live_);
+  }
+
+  [[nodiscard]] bool is_held() const noexcept { return live_ != nullptr; }
+
+ private:
+  struct Claims {
+    std::mutex mutex;
+    std::set<const Live*> worlds;
+  };
+  /// Never destroyed, since a recording can end after every static object.
+  static Claims& claims() {
+    static auto* const all = new Claims;
+    return *all;
+  }
+
+  const Live* live_ = nullptr;
+};
+
+/// Batches on their way to the writer.
+struct Backlog {
+  BatchBuffer batches;
+  DrainMark mark;
+  /// About how much of the tail they hold on to.
+  std::size_t tail_bytes = 0;
+};
+
+std::string encode(const DrainMark& mark) {
+  std::string bytes;
+  ByteWriter out(bytes);
+  write(out, mark);
+  return bytes;
+}
+
+}  // namespace
+
+class Recording::Parts final : public Sink {
+ public:
+  Parts(Live& live, std::filesystem::path path, Draft draft, const TraceOrigin& origin, const RecordOptions& options)
+      : live_(&live),
+        path_(std::move(path)),
+        tail_bytes_(tail_bytes_for(options)),
+        draft_(std::move(draft)),
+        writer_(std::in_place, draft_->file(), origin, options.max_bytes, tail_bytes_),
+        most_waiting_events_((2 * tail_bytes_ / sizeof(Record)) + 500'000) {}
+
+  ~Parts() override { static_cast<void>(close()); }
+
+  /// In a forked child, which has no writer to wait for. The file is its parent's.
+  [[nodiscard]] bool is_inherited() const noexcept { return process_id() != process_; }
+
+  Status start() {
+    if (!claim_.emplace(*live_).is_held()) return Error{"this world is already being recorded"};
+    if (!writer_->store().status()) return writer_->store().status();
+    const auto region = draft_->file().map(tail_offset, tail_bytes_);
+    if (!region) return region.error();
+    const auto lock = live_->lock();
+    buffers_.emplace(*live_, *region);
+    const Timeline& timeline = live_->timeline();
+    const Timeline::Totals totals = timeline.totals();
+    Replay replay(timeline,
+                  totals.received - totals.evicted <= most_earlier_events ? Replay::From::Start : Replay::From::Now);
+    while (!replay.advance(*writer_)) {
+    }
+    writer_->flush();
+    const DrainMark mark = buffers_->mark();
+    writer_->store().commit(encode(mark));
+    Status status = writer_->store().status();
+    if (status) status = publish_trace(*draft_);
+    if (!status) {
+      buffers_.reset();
+      return status;
+    }
+    buffers_->release(mark);
+    live_->add_sink(*this);
+    thread_ = std::thread([this] { write_until_closed(); });
+    return {};
+  }
+
+  void consume(const Batch& batch) override {
+    if (detaching_) return waiting_.batches.append(batch);
+    DrainMark mark = buffers_->mark();
+    // The writer holds this only to exchange two buffers.
+    const std::scoped_lock lock(mutex_);
+    if (stopped_) return buffers_->release(mark);
+    const std::size_t data_before = waiting_.batches.data_bytes();
+    waiting_.batches.append(batch);
+    waiting_.mark = std::move(mark);
+    const std::size_t data = waiting_.batches.data_bytes() - data_before;
+    waiting_.tail_bytes += ((batch.events.size() + batch.definitions.size() + 2) * sizeof(Record)) + data;
+    if (waiting_.batches.event_count() > most_waiting_events_) shed();
+    if (is_worth_writing()) changed_.notify_all();
+  }
+
+  void wait_for_writer() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] {
+      return stopped_ || closing_ || (being_written_ == 0 && !is_worth_writing()) ||
+             waiting_.tail_bytes + being_written_ <= tail_bytes_ / 4;
+    });
+  }
+
+  Status close() {
+    if (!thread_.joinable() || is_inherited()) return status_;
+    {
+      const std::scoped_lock lock(mutex_);
+      closing_ = true;
+    }
+    changed_.notify_all();
+    thread_.join();
+    {
+      const auto lock = live_->lock();
+      detaching_ = true;
+      buffers_.reset();
+      live_->remove_sink(*this);
+    }
+    draft_->file().unmap();
+    if (!stopped_) {
+      writer_->consume(waiting_.batches.view());
+      if (const Status closed = writer_->close(); !closed) fail(closed.error());
+    }
+    waiting_ = {};
+    writer_.reset();
+    draft_.reset();
+    claim_.reset();
+    return status_;
+  }
+
+ private:
+  [[nodiscard]] bool is_worth_writing() const {
+    return waiting_.tail_bytes >= std::min(tail_bytes_ / 8, most_items_per_chunk * sizeof(Record));
+  }
+
+  /// While the disk stalls the tail fills, and the drain reports Gaps without end. This merges them.
+  void shed() {
+    BatchBuffer merged;
+    append_stand_in(waiting_.batches.view(), live_->timeline(), merged);
+    waiting_.batches = std::move(merged);
+    most_waiting_events_ = std::max(most_waiting_events_, 2 * waiting_.batches.event_count());
+  }
+
+  void write_until_closed() {
+    Backlog taken;
+    int quiet = 0;
+    std::unique_lock lock(mutex_);
+    while (!stopped_) {
+      const bool woken = changed_.wait_for(lock, flush_interval, [this] { return closing_ || is_worth_writing(); });
+      if (closing_) return;
+      if (waiting_.tail_bytes == 0) continue;
+      if (!woken && waiting_.batches.event_count() == 0 && ++quiet < quiet_intervals) continue;
+      quiet = 0;
+      std::swap(taken, waiting_);
+      being_written_ = taken.tail_bytes;
+      changed_.notify_all();
+
+      lock.unlock();
+      const bool written = write(taken);
+      taken.batches.clear();
+      taken.tail_bytes = 0;
+      lock.lock();
+
+      being_written_ = 0;
+      stopped_ = !written;
+      changed_.notify_all();
+    }
+  }
+
+  bool write(Backlog& backlog) {
+    writer_->commit(backlog.batches.view(), encode(backlog.mark));
+    const Status status = writer_->store().status();
+    if (!status) fail(status.error());
+    buffers_->release(backlog.mark);
+    if (writer_->store().over_cap() && !std::exchange(reported_cap_, true)) {
+      report(in_quotes(to_utf8(path_)) + " has outgrown its cap, which is too small for this game's machines");
+    }
+    return static_cast<bool>(status);
+  }
+
+  void fail(const Error& cause) {
+    writer_->store().abandon(cause);
+    status_ = file_error("go on recording to", path_, cause);
+    report(status_.error().message);
+  }
+
+  void report(const std::string& message) {
+    std::fprintf(stderr, "statelens: %s\n", message.c_str());
+    live_->warn(message);
+  }
+
+  Live* live_;
+  std::filesystem::path path_;
+  std::size_t tail_bytes_;
+  std::uint64_t process_ = process_id();
+  std::optional<Claim> claim_;
+  std::optional<Draft> draft_;
+  std::optional<DurableBuffers> buffers_;
+  std::thread thread_;
+  /// Set with the session locked, once the writer has ended.
+  bool detaching_ = false;
+
+  // The writer's, while it runs.
+  std::optional<TraceWriter> writer_;
+  Status status_;
+  bool reported_cap_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  Backlog waiting_;
+  std::size_t most_waiting_events_;
+  std::size_t being_written_ = 0;
+  bool closing_ = false;
+  bool stopped_ = false;
+};
+
+Result<std::unique_ptr<Recording>> Recording::start(Live& live, const std::filesystem::path& path,
+                                                    const RecordOptions& options) {
+  const auto refuse = [&path](const Error& cause) { return file_error("record to", path, cause); };
+  if (options.max_bytes != 0 && options.max_bytes < least_cap) return refuse({"a size cap must be at least 2 MiB"});
+  Result<Draft> draft = Draft::beside(path);
+  if (!draft) return refuse(draft.error());
+  TraceOrigin origin;
+  {
+    const auto lock = live.lock();
+    live.refresh();
+    origin = this_program(live.timeline(), options.program, options.build_id);
+  }
+  auto parts = std::make_unique<Parts>(live, path, *std::move(draft), origin, options);
+  if (const Status started = parts->start(); !started) return refuse(started.error());
+  return std::unique_ptr<Recording>(new Recording(std::move(parts)));
+}
+
+Recording::Recording(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+Recording::~Recording() {
+  if (parts_->is_inherited()) [[maybe_unused]]
+    const Parts* left_to_the_parent = parts_.release();
+}
+
+void Recording::wait_for_writer() { parts_->wait_for_writer(); }
+Status Recording::close() { return parts_->close(); }
+
+}  // namespace statelens

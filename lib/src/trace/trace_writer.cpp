@@ -1,0 +1,166 @@
+#include "trace/trace_writer.hpp"
+
+#include <algorithm>
+
+#include "model/bytes.hpp"
+#include "statelens/timeline/replay.hpp"
+#include "trace/chunk_index.hpp"
+#include "trace/stand_in.hpp"
+
+namespace statelens::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t least_bytes_between_presents = 16 * 1'024;
+/// The file holds this many bytes of other chunks for each byte of Present.
+constexpr std::uint64_t present_spacing = 64;
+constexpr std::uint64_t checkpoints_per_lap = 8;
+constexpr std::uint64_t most_mirror_bytes = std::uint64_t{64} << 20U;
+
+/// The payloads of a whole replay.
+std::vector<std::string> encode_replay(const Timeline& timeline, BatchEncoder& encoder) {
+  class Collector final : public Sink {
+   public:
+    explicit Collector(BatchEncoder& encoder) : encoder_(&encoder) {}
+    void consume(const Batch& batch) override {
+      for (const Batch& piece : split(batch)) payloads.emplace_back(encoder_->encode(piece));
+    }
+    std::vector<std::string> payloads;
+
+   private:
+    BatchEncoder* encoder_;
+  };
+  Collector collector(encoder);
+  Replay replay(timeline);
+  while (!replay.advance(collector)) {
+  }
+  return std::move(collector.payloads);
+}
+
+std::uint64_t stored_bytes(const std::vector<std::string>& payloads) {
+  std::uint64_t bytes = 0;
+  for (const std::string& payload : payloads) bytes += chunk_header_bytes + payload.size();
+  return bytes;
+}
+
+/// Also true for a file that cannot be looked into, since it might be one.
+bool is_unclosed_trace(const fs::path& path) {
+  std::error_code error;
+  if (!fs::exists(path, error)) return false;
+  const Result<File> file = File::open(path);
+  if (!file) return true;
+  const ChunkIndex index = index_chunks(*file);
+  return (index.start.has_magic || !index.runs.empty()) && !index.end;
+}
+
+}  // namespace
+
+TraceWriter::TraceWriter(File& file, const TraceOrigin& origin, std::uint64_t max_bytes, std::size_t tail_bytes)
+    : store_(file, {StreamId{unique_number()}, max_bytes, origin}, tail_bytes),
+      mirror_budget_(static_cast<std::size_t>(std::min(store_.capacity() * 2, most_mirror_bytes))),
+      mirror_(mirror_budget_),
+      next_present_(least_bytes_between_presents),
+      next_checkpoint_(store_.capacity() / checkpoints_per_lap) {}
+
+void TraceWriter::consume(const Batch& batch) {
+  if (gathered_.event_count() + batch.events.size() > most_items_per_chunk) flush();
+  gathered_.append(batch);
+  has_gathered_ = true;
+  if (gathered_.data_bytes() >= most_payload_bytes) flush();
+}
+
+void TraceWriter::flush() {
+  if (std::exchange(has_gathered_, false)) write(gathered_.view());
+  gathered_.clear();
+}
+
+void TraceWriter::commit(const Batch& batch, const std::string& mark) {
+  flush();
+  write(batch);
+  store_.commit(mark);
+  if (store_.capacity() == 0 || store_.bytes_put() < next_checkpoint_) return;
+  write_checkpoint();
+  store_.commit(mark);
+}
+
+Status TraceWriter::close() {
+  flush();
+  if (store_.capacity() == 0) write_present();
+  store_.close();
+  return store_.status();
+}
+
+void TraceWriter::write(const Batch& batch) {
+  std::string payload;
+  for (const Batch& piece : split(batch)) {
+    if (!store_.status()) return;
+    mirror_.consume(piece);
+    store_.put(ChunkType::Events, encoder_.encode(piece));
+
+    stand_in_.clear();
+    append_stand_in(piece, mirror_, stand_in_);
+    payload.clear();
+    if (const Batch stand_in = stand_in_.view(); fits_one_chunk(stand_in)) {
+      ByteWriter out(payload);
+      out.id(seq_before(piece));
+      out.id(mirror_.last_seq());
+      payload += encoder_.encode(stand_in);
+    }
+    store_.put(ChunkType::StandIn, payload);
+    if (store_.bytes_put() >= next_present_) write_present();
+  }
+}
+
+void TraceWriter::write_present() {
+  BatchBuffer present;
+  present.append({mirror_.catalog().definitions(), {}, mirror_.now(), mirror_.frames_marked()});
+  for (const MachineId id : living_machines(mirror_)) {
+    append_snapshot(*mirror_.machine(id), true, mirror_.machine(id)->active, mirror_, present);
+  }
+  const std::vector<Batch> pieces = split(present.view());
+  std::vector<std::string> payloads(pieces.size());
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    ByteWriter out(payloads[i]);
+    out.number(i);
+    out.number(pieces.size());
+    payloads[i] += encoder_.encode(pieces[i]);
+  }
+  // Under a tight cap the room is better spent on history.
+  if (store_.capacity() == 0 || stored_bytes(payloads) < store_.capacity() / present_spacing) {
+    for (const std::string& payload : payloads) store_.put(ChunkType::Present, payload);
+  }
+  next_present_ = store_.bytes_put() + std::max(least_bytes_between_presents, stored_bytes(payloads) * present_spacing);
+}
+
+void TraceWriter::write_checkpoint() {
+  auto payloads = encode_replay(mirror_, encoder_);
+  while (mirror_budget_ > 1 && stored_bytes(payloads) > store_.capacity() / checkpoints_per_lap) {
+    // A budget of one byte keeps no history either, but unlike zero it can still be replayed.
+    mirror_budget_ = mirror_budget_ < 64 * 1'024 ? 1 : mirror_budget_ / 2;
+    mirror_.set_budget(mirror_budget_);
+    payloads = encode_replay(mirror_, encoder_);
+  }
+  store_.begin_checkpoint();
+  for (const std::string& payload : payloads) store_.put(ChunkType::Checkpoint, payload);
+  next_checkpoint_ = store_.bytes_put() + std::max(store_.capacity() / checkpoints_per_lap, stored_bytes(payloads));
+}
+
+Status publish_trace(Draft& draft) {
+  const fs::path& path = draft.target();
+  if (is_unclosed_trace(path)) {
+    fs::path aside;
+    std::error_code error;
+    for (unsigned number = 1; aside.empty() || fs::exists(fs::symlink_status(aside, error)); ++number) {
+      aside = path.parent_path() / path.stem();
+      aside += ".crash-" + std::to_string(number);
+      aside += path.extension();
+    }
+    if (Status renamed = rename_file(path, aside); !renamed) {
+      return Error{"the trace of a crash that is there cannot be renamed: " + renamed.error().message};
+    }
+  }
+  return draft.publish();
+}
+
+}  // namespace statelens::detail

@@ -1,0 +1,208 @@
+// Recording within one process: starting late, the cap, and a disk that fills.
+#include "statelens/trace/recording.hpp"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
+
+#include "statelens/hook/probe.hpp"
+#include "statelens/trace/save.hpp"
+#include "support/world.hpp"
+#include "trace/traces.hpp"
+
+namespace statelens::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr std::uint64_t small_cap = std::uint64_t{2} << 20U;
+
+/// Text that does not compress, so that few events fill a file.
+std::string noise(std::mt19937& random, std::size_t bytes = 2'000) {
+  std::string text(bytes, '\0');
+  for (char& c : text) c = static_cast<char>(random());
+  return text;
+}
+
+class Recordings : public ::testing::Test {
+ protected:
+  void start(const RecordOptions& options = {.tail_bytes = 1 << 20}) {
+    auto started = Recording::start(world.live, file, options);
+    ASSERT_TRUE(started) << started.error().message;
+    recording = *std::move(started);
+  }
+  void frame() {
+    world.frame();
+    recording->wait_for_writer();
+  }
+
+  Folder folder;
+  std::filesystem::path file = folder / "game.statelens";
+  World world;
+  std::unique_ptr<Recording> recording;
+};
+
+TEST_F(Recordings, HoldExactlyWhatTheTimelineGotAlsoFromBeforeTheStart) {
+  Keeper live;
+  world.live.add_observer(live);
+  const auto early = play_at_random(world.live, 1, 20);
+  start({.tail_bytes = 0});
+  const auto late = play_at_random(world.live, 2, 3'000, [this] { recording->wait_for_writer(); });
+  ASSERT_TRUE(recording->close());
+  world.live.remove_observer(live);
+
+  const Loaded trace(file);
+  EXPECT_EQ(trace.warnings, "");
+  EXPECT_EQ(trace.timeline.totals().lost, 0U);
+  EXPECT_TRUE(trace.keeper.visible() == live.visible());
+  EXPECT_THAT(folder.names(), ElementsAre("game.statelens"));
+}
+
+TEST_F(Recordings, CanBeReadButNotSavedOverWhileTheyRun) {
+  Probe probe("Player", {"Idle"});
+  probe.enter("Idle");
+  start();
+  const Loaded trace(file);
+  EXPECT_EQ(trace.info.ending, TraceEnding::StillRecording);
+  EXPECT_EQ(trace.state("Player"), "Idle");
+  EXPECT_THAT(save_trace(world.timeline(), file, {}).error().message, HasSubstr("a game is recording to it"));
+}
+
+TEST_F(Recordings, LongerThanTheirTailAreWholeAfterItIsDropped) {
+  start({.tail_bytes = 0});
+  Probe probe("Talker");
+  std::mt19937 random(1);
+  for (int i = 0; i < 1'000; ++i) {
+    probe.note(noise(random));
+    frame();
+  }
+  ASSERT_TRUE(recording->close());
+  const Loaded trace(file);
+  EXPECT_EQ(trace.warnings, "");
+  EXPECT_EQ(trace.keeper.visible().size(), 1'001U);
+  EXPECT_LT(trace.info.file_bytes, 2'200'000U);
+}
+
+TEST_F(Recordings, UnderACapKeepTheLatestHistoryAndTheLastTransitionsWithTheirCauses) {
+  start({.max_bytes = small_cap});
+  Probe trap("Trap", {"Set", "Sprung"});
+  Probe player("Player", {"Idle", "Fall"});
+  trap.enter("Set");
+  player.enter("Idle");
+  player.watch("health", 80);
+  {
+    const CauseScope scope(trap.transition("stepped on", "Sprung"));
+    player.transition("floor gone", "Fall");
+  }
+  std::mt19937 random(1);
+  constexpr int notes = 4'000;
+  for (int i = 0; i < notes; ++i) {
+    player.note(std::to_string(i) + " " + noise(random));
+    frame();
+    ASSERT_LE(std::filesystem::file_size(file), small_cap);
+    if (i % 1'000 != 999) continue;
+    // A copy has no writer, and is what a crash would leave, unless the writer was at work during the copying.
+    const std::string bytes = bytes_of(file);
+    if (bytes != bytes_of(file)) continue;
+    const Loaded crashed(folder.write("copy", bytes));
+    EXPECT_EQ(crashed.state("Player"), "Fall") << crashed.warnings;
+    EXPECT_EQ(std::stoi(crashed.keeper.visible().back().data), i);
+  }
+  ASSERT_TRUE(recording->close());
+
+  const Loaded trace(file);
+  EXPECT_EQ(trace.warnings, "");
+  EXPECT_EQ(trace.state("Player"), "Fall");
+  EXPECT_EQ(trace.state("Trap"), "Sprung");
+  EXPECT_EQ(trace.timeline.values_after(player.id()).at(0).value, Value(std::int64_t{80}));
+  const auto enter = trace.timeline.event(trace.timeline.machine(player.id())->active.at(0).entered);
+  ASSERT_TRUE(enter);
+  const auto trigger = trace.timeline.event(enter->cause);
+  ASSERT_TRUE(trigger);
+  EXPECT_EQ(trace.timeline.catalog().name(trigger->name), "floor gone");
+  EXPECT_EQ(trace.timeline.event(trigger->cause).value().machine, trap.id());
+
+  std::vector<int> kept;
+  for (const Kept& event : trace.keeper.events) {
+    if (event.event.kind == EventKind::Note) kept.push_back(std::stoi(event.data));
+  }
+  ASSERT_GT(kept.size(), 400U);
+  EXPECT_EQ(kept.front(), notes - static_cast<int>(kept.size()));
+  EXPECT_EQ(kept.back(), notes - 1);
+  EXPECT_EQ(trace.timeline.totals().lost + kept.size(), std::uint64_t{notes});
+}
+
+TEST_F(Recordings, AreRefusedWithTheCause) {
+  const auto error_of = [this](const std::filesystem::path& path, const RecordOptions& options = {}) {
+    return Recording::start(world.live, path, options).error().message;
+  };
+  EXPECT_THAT(error_of(file, {.max_bytes = 1'000}), HasSubstr("at least 2 MiB"));
+  EXPECT_THAT(error_of(folder / "absent/t"), HasSubstr("cannot record to"));
+  EXPECT_THAT(error_of(file.parent_path()), HasSubstr("is a folder"));
+  EXPECT_THAT(folder.names(), ElementsAre());
+  start();
+  EXPECT_THAT(error_of(folder / "second"), HasSubstr("already"));
+  EXPECT_THAT(folder.names(), ElementsAre("game.statelens"));
+}
+
+#ifndef _WIN32
+
+/// While it lives no file can grow past `bytes`, as on a full disk.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(rlim_t bytes) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  ~FileSizeLimit() { setrlimit(RLIMIT_FSIZE, &before_); }
+
+ private:
+  rlimit before_{};
+};
+
+TEST_F(Recordings, OnADiskThatFillsAreReportedOnceAndCostTheGameNothing) {
+  Probe probe("Talker");
+  {
+    const FileSizeLimit limit(1'000'000);
+    start({.tail_bytes = 0});
+    std::mt19937 random(1);
+    for (int i = 0; i < 1'500; ++i) {
+      probe.note(noise(random));
+      frame();
+    }
+  }
+  EXPECT_EQ(world.timeline().totals().lost, 0U);
+  EXPECT_THAT(recording->close().error().message, HasSubstr("File too large"));
+  EXPECT_THAT(world.live.status().warnings, ElementsAre(HasSubstr("File too large")));
+  const Loaded trace(file);
+  EXPECT_EQ(trace.info.ending, TraceEnding::Stopped);
+  EXPECT_THAT(trace.warnings, HasSubstr("stopped early (File too large)"));
+  EXPECT_GT(trace.keeper.visible().size(), 50U);
+}
+
+TEST_F(Recordings, AndSavesThatFindNoRoomLeaveTheOldFileAsItWas) {
+  const auto survivors = play_at_random(world.live, 1, 50);
+  file = folder.write("game.statelens", "precious");
+  Status saved;
+  bool started = true;
+  {
+    const FileSizeLimit limit(200);
+    saved = save_trace(world.timeline(), file, {});
+    started = static_cast<bool>(Recording::start(world.live, file));
+  }
+  EXPECT_THAT(saved.error().message, HasSubstr("File too large"));
+  EXPECT_FALSE(started);
+  EXPECT_EQ(bytes_of(file), "precious");
+  EXPECT_THAT(folder.names(), ElementsAre("game.statelens"));
+}
+
+#endif
+
+}  // namespace
+}  // namespace statelens::testing
