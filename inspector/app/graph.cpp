@@ -1,0 +1,55 @@
+#include <iostream>
+
+#include "statelens/model/text.hpp"
+#include "statelens/trace/diagram.hpp"
+#include "trace_input.hpp"
+
+namespace statelens::app {
+namespace {
+
+Exit graph(const Arguments& arguments) {
+  const std::string& file = arguments.one("FILE");
+  const std::string& name = arguments.one("--machine");
+  Result<TraceReader> reader = open_trace(file);
+  if (!reader) return refuse(reader.error());
+  MachineSearch search(name);
+  Timeline timeline(0);
+  timeline.add_observer(search);
+  read_to_end(*reader, timeline, file);
+
+  const Catalog& catalog = timeline.catalog();
+  if (search.matches().size() > 1) {
+    std::string choices;
+    for (const auto& [machine, chart] : search.matches()) {
+      choices += (choices.empty() ? "#" : ", #") + std::to_string(raw(machine)) + " (" +
+                 printable(catalog.chart(chart)->name) + ")";
+    }
+    return refuse({"machines of different kinds are called " + in_quotes(name) + "; give one of " + choices});
+  }
+  ChartId chart = search.matches().empty() ? ChartId::None : search.matches().front().chart;
+  for (std::size_t i = 0; chart == ChartId::None && i < catalog.chart_count(); ++i) {
+    if (catalog.chart(static_cast<ChartId>(i))->name == name) chart = static_cast<ChartId>(i);
+  }
+  if (chart == ChartId::None) return refuse(search.not_found());
+
+  const std::map<std::string, DiagramFormat> formats = {
+      {"dot", DiagramFormat::Dot}, {"plantuml", DiagramFormat::PlantUml}, {"mermaid", DiagramFormat::Mermaid}};
+  export_diagram(timeline, chart, formats.at(arguments.one("--format")), std::cout);
+  return Exit::Success;
+}
+
+}  // namespace
+
+Subcommand graph_subcommand() {
+  using Count = Parameter::Count;
+  return {"graph",
+          "Print a machine's state diagram",
+          {file_parameter(),
+           {"--machine", "A machine's name, its #ID, or the name of its kind", Count::One, "NAME"},
+           {"--format", "The diagram's language", Count::Optional, "FORMAT", {"dot", "plantuml", "mermaid"}}},
+          {"statelens graph game.statelens --machine Player | dot -Tsvg > player.svg",
+           "statelens graph game.statelens --machine \"Guard 7\" --format mermaid"},
+          graph};
+}
+
+}  // namespace statelens::app
