@@ -1,0 +1,521 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <list>
+#include <random>
+
+#include "remote/host.hpp"
+#include "remote/wire.hpp"
+#include "statelens/model/limits.hpp"
+#include "statelens/timeline/describe.hpp"
+#include "support/world.hpp"
+
+namespace statelens::testing {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace remote;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::SizeIs;
+using Wish = Conversation::Wish;
+
+constexpr Duration frame_time = 20ms;
+
+std::vector<Event> events_of(const Timeline& timeline) {
+  std::vector<Event> events;
+  for (auto event = timeline.next(Seq::None); event; event = timeline.next(event->seq)) events.push_back(*event);
+  return events;
+}
+
+std::string state_of(const Session& session, const Door& door) {
+  const MachineInfo* info = session.timeline().machine(door.probe.id());
+  return info != nullptr ? describe(info->active, *info, session.timeline().catalog()) : "(unknown)";
+}
+
+struct Viewer {
+  Viewer(Host& host, const AttachOptions& options) : client("test", options), wire(host, client.uplink()) {}
+
+  Client client;
+  Wire wire;
+};
+
+struct Rig {
+  explicit Rig(ListenOptions options = {}, std::size_t budget = Live::default_budget)
+      : world(budget), host(world.live, std::move(options)) {}
+
+  void talk() {
+    host.pass(frame_time);
+    for (Viewer& viewer : viewers) {
+      viewer.wire.pass(frame_time);
+      if (!viewer.wire.viewer_frozen) viewer.client.refresh();
+    }
+  }
+  void run(Duration time = 5 * frame_time) {
+    for (; time > Duration{}; time -= frame_time) {
+      if (marks_frames) running = world.frame();
+      talk();
+    }
+  }
+  Viewer& attach(const AttachOptions& options = {}) {
+    Viewer& viewer = viewers.emplace_back(host, options);
+    run();
+    return viewer;
+  }
+  Reply apply(Viewer& viewer, Command command) {
+    const auto answer = std::make_shared<Reply>(Reply{false, "(no reply)"});
+    viewer.client.submit(std::move(command), [answer](const Reply& reply) { *answer = reply; });
+    run();
+    return *answer;
+  }
+  /// A pause, a hold, an override and a breakpoint.
+  void meddle(Viewer& viewer) {
+    Command guard = door.command(CommandKind::Override);
+    guard.name = "unlocked";
+    guard.value = false;
+    const Command breakpoint{.kind = CommandKind::AddBreakpoint, .breakpoint = {.state = "Open"}};
+    for (const Command& command : {door.command(CommandKind::Hold, Door::locked), guard, breakpoint, Command{}}) {
+      const Reply reply = apply(viewer, command);
+      ASSERT_TRUE(reply.applied) << reply.message;
+    }
+    ASSERT_FALSE(running);
+  }
+  /// What the game says to a peer that has sent `bytes`, and whether it then keeps the connection.
+  std::pair<std::string, Wish> answer_to(std::string_view bytes) {
+    const auto guest = host.connected();
+    guest->hear(bytes);
+    run(frame_time);
+    std::string said;
+    guest->speak(said);
+    return {said, guest->wish()};
+  }
+
+  World world;
+  Door door;
+  Host host;
+  std::list<Viewer> viewers;
+  bool marks_frames = true;
+  bool running = true;
+};
+
+const Sent hello{FrameType::Hello, encode(Hello{})};
+const Sent welcome{FrameType::Welcome, encode(TraceOrigin{})};
+
+TEST(Link, EachLateViewerGetsHistoryThenTheStreamWithNoSeam) {
+  Rig rig({.program = "doors", .build_id = "1.2"});
+  for (const std::string& name : awkward_names()) Door(name).probe.note(name);
+  for (int frame = 0; frame < 30; ++frame) {
+    rig.door.swing(frame < 10 ? 1'000 : 20);
+    if (frame == 10 || frame == 13) rig.viewers.emplace_back(rig.host, AttachOptions{});
+    rig.run(frame_time);
+    if (frame == 11) {
+      EXPECT_EQ(rig.viewers.front().client.status().label, "Catching up");
+    }
+  }
+  for (const Viewer& viewer : rig.viewers) {
+    EXPECT_EQ(viewer.client.status().label, "Live");
+    EXPECT_THAT(viewer.client.status().warnings, IsEmpty());
+    EXPECT_EQ(viewer.client.origin().program + viewer.client.origin().build_id, "doors1.2");
+    EXPECT_TRUE(events_of(viewer.client.timeline()) == events_of(rig.world.live.timeline()));
+    EXPECT_GT(viewer.client.timeline().totals().received, 30'000U);
+  }
+}
+
+TEST(Link, AViewerCanAskForThePresentAlone) {
+  Rig rig;
+  rig.door.swing(101);
+  const Client& client = rig.attach({.history = false}).client;
+  EXPECT_EQ(state_of(client, rig.door), "Open");
+  EXPECT_LT(client.timeline().totals().received, 5U);
+  EXPECT_EQ(client.timeline().totals().lost, 0U);
+}
+
+TEST(Link, EveryCommandWorksWhilePaused) {
+  Rig rig;
+  Viewer& viewer = rig.attach();
+  const Controls& controls = viewer.client.controls();
+  const auto apply = [&](const Command& command) {
+    const Reply reply = rig.apply(viewer, command);
+    EXPECT_TRUE(reply.applied) << to_text(command.kind) << ": " << reply.message;
+  };
+  const MachineId id = rig.door.probe.id();
+
+  apply({.kind = CommandKind::Pause});
+  EXPECT_TRUE(controls.paused);
+  const Frame paused_at = viewer.client.timeline().now().frame;
+  apply({.kind = CommandKind::NextFrame});
+  EXPECT_EQ(raw(viewer.client.timeline().now().frame), raw(paused_at) + 1);
+  apply({.kind = CommandKind::Send, .machine = id, .name = "open"});
+  EXPECT_EQ(state_of(viewer.client, rig.door), "Open");
+  apply({.kind = CommandKind::Edit, .machine = id, .name = "speed", .value = 2.5});
+  EXPECT_EQ(rig.door.speed, 2.5);
+  apply(rig.door.command(CommandKind::Hold, Door::locked));
+  EXPECT_THAT(controls.holds, ElementsAre(Controls::Hold{id, Door::locked, ClientId::Local}));
+  apply(rig.door.command(CommandKind::Release));
+  apply({.kind = CommandKind::Override, .machine = id, .name = "unlocked", .value = false});
+  EXPECT_FALSE(rig.door.probe.check("unlocked", true));
+  EXPECT_THAT(controls.overrides, SizeIs(1));
+  apply({.kind = CommandKind::LiftAll});
+  EXPECT_THAT(controls.overrides, IsEmpty());
+
+  const Breakpoint breakpoint{.chart = "Door", .machine_name = "Door", .machine = id, .state = "Open"};
+  apply({.kind = CommandKind::AddBreakpoint, .breakpoint = breakpoint});
+  apply({.kind = CommandKind::Resume});
+  EXPECT_TRUE(rig.running);
+  rig.door.move("Open");
+  rig.run();
+  ASSERT_THAT(controls.breakpoints, SizeIs(1));
+  EXPECT_EQ(controls.breakpoints[0].breakpoint, breakpoint);
+  EXPECT_EQ(controls.breakpoints[0].hits, 1U);
+  EXPECT_TRUE(controls.paused);
+  EXPECT_EQ(viewer.client.timeline().event(controls.stop.event).value().state, Door::open);
+  apply({.kind = CommandKind::RemoveBreakpoint, .breakpoint_id = controls.breakpoints[0].id});
+  apply(rig.door.command(CommandKind::NextTransition));
+  EXPECT_FALSE(controls.paused);
+  rig.door.move("Closed");
+  rig.run();
+  EXPECT_TRUE(controls.paused);
+}
+
+TEST(Link, ARefusalSaysWhy) {
+  Rig rig;
+  Viewer& viewer = rig.attach();
+  EXPECT_THAT(rig.apply(viewer, rig.door.command(CommandKind::Release)).message, HasSubstr("is not held"));
+  EXPECT_THAT(rig.apply(viewer, {.kind = CommandKind{99}}).message, HasSubstr("does not understand"));
+  EXPECT_THAT(rig.apply(viewer, {.name = std::string(most_command_bytes, 'x')}).message, HasSubstr("65536 bytes"));
+  EXPECT_EQ(viewer.client.state(), LinkState::Live);
+}
+
+TEST(Link, AnAnswerComesAfterWhatShowsItsResultEvenFromFarBehind) {
+  Rig rig;
+  rig.door.swing(30'000);
+  Viewer& viewer = rig.attach();
+  ASSERT_EQ(viewer.client.state(), LinkState::CatchingUp);
+  std::string seen;
+  viewer.client.submit(rig.door.command(CommandKind::Hold, Door::locked), [&](const Reply&) {
+    seen = state_of(viewer.client, rig.door) + " " + std::to_string(viewer.client.controls().holds.size());
+  });
+  rig.run(1s);
+  EXPECT_EQ(seen, "Locked 1");
+}
+
+TEST(Link, AFloodOfCommandsIsAnsweredInOrderUpToTheLimit) {
+  Rig rig;
+  Viewer& viewer = rig.attach();
+  std::size_t applied = 0;
+  std::vector<std::string> refusals;
+  for (std::size_t i = 0; i <= limits::queued_commands; ++i) {
+    viewer.client.submit(rig.door.command(CommandKind::Force, Door::open), [&, i](const Reply& reply) {
+      if (!reply.applied) return refusals.push_back(reply.message);
+      EXPECT_EQ(applied++, i);
+    });
+  }
+  rig.run(2s);
+  EXPECT_EQ(applied, limits::queued_commands);
+  EXPECT_THAT(refusals, ElementsAre(HasSubstr("4096 commands are waiting")));
+}
+
+TEST(Link, ReadOnlyShowsAllAndChangesNothing) {
+  Rig rig({.read_only = true});
+  Viewer& viewer = rig.attach();
+  EXPECT_THAT(viewer.client.status().read_only, HasSubstr("read-only"));
+  for (std::uint8_t kind = 0; kind < command_kind_count; ++kind) {
+    EXPECT_THAT(rig.apply(viewer, rig.door.command(CommandKind{kind}, Door::open)).message, HasSubstr("read-only"));
+  }
+  EXPECT_EQ(state_of(viewer.client, rig.door), "Closed");
+  EXPECT_EQ(rig.world.live.controls(), Controls{});
+}
+
+TEST(Link, AViewerThatGoesTakesOnlyItsOwnControls) {
+  Rig rig;
+  Viewer& leaving = rig.attach();
+  Viewer& staying = rig.attach();
+  rig.meddle(leaving);
+  rig.apply(staying, {.kind = CommandKind::AddBreakpoint, .breakpoint = {.state = "Nowhere"}});
+  EXPECT_NE(staying.client.controls().holds.at(0).by, ClientId::Local);
+  leaving.wire.cut();
+  rig.run();
+  EXPECT_TRUE(rig.running);
+  const Controls& controls = staying.client.controls();
+  EXPECT_THAT(controls.holds, IsEmpty());
+  EXPECT_THAT(controls.overrides, IsEmpty());
+  ASSERT_THAT(controls.breakpoints, SizeIs(1));
+  EXPECT_EQ(controls.breakpoints[0].breakpoint.state, "Nowhere");
+}
+
+TEST(Link, FiveSilentSecondsLiftAViewersControlsAndItIsTold) {
+  Rig rig;
+  Viewer& viewer = rig.attach();
+  rig.meddle(viewer);
+  rig.run(20s);
+  EXPECT_FALSE(rig.running);
+  viewer.wire.viewer_frozen = true;
+  rig.run(4600ms);
+  EXPECT_FALSE(rig.running);
+  rig.run(500ms);
+  EXPECT_EQ(rig.world.live.controls(), Controls{});
+  viewer.wire.viewer_frozen = false;
+  rig.run();
+  EXPECT_EQ(viewer.client.controls(), Controls{});
+  EXPECT_THAT(viewer.client.status().warnings, ElementsAre(HasSubstr("were lifted")));
+  EXPECT_TRUE(rig.apply(viewer, {.kind = CommandKind::Pause}).applied);
+  EXPECT_THAT(viewer.client.status().warnings, IsEmpty());
+}
+
+TEST(Link, AFrozenViewerCostsBoundedMemoryAndIsToldOfItsGap) {
+  Rig rig({}, std::size_t{8} << 20U);
+  Viewer& viewer = rig.attach();
+  viewer.wire.viewer_frozen = true;
+  const std::string note(10'000, 'n');
+  for (int frame = 0; frame < 200; ++frame) {
+    for (int i = 0; i < 20; ++i) rig.door.probe.note(note);
+    rig.door.swing(11);
+    rig.run(frame_time);
+  }
+  viewer.wire.viewer_frozen = false;
+  rig.run(1s);
+
+  const Timeline& timeline = viewer.client.timeline();
+  std::uint64_t arrived = 0;
+  std::size_t bytes = 0;
+  for (const Event& event : events_of(timeline)) {
+    arrived += event.kind == EventKind::Gap ? 0 : 1;
+    bytes += event.data.size();
+  }
+  ASSERT_EQ(rig.world.timeline().totals().lost, 0U);
+  EXPECT_LT(bytes, most_outbox_bytes + (std::size_t{9} << 20U));
+  EXPECT_GT(timeline.totals().lost, 0U);
+  EXPECT_EQ(arrived + timeline.totals().lost, rig.world.timeline().totals().received);
+  EXPECT_EQ(timeline.totals().rejected, 0U);
+  EXPECT_EQ(state_of(viewer.client, rig.door), "Open");
+  EXPECT_EQ(viewer.client.state(), LinkState::Live);
+}
+
+TEST(Link, AStoppedGameIsNotAnsweringAndIsNotDropped) {
+  Rig rig;
+  Viewer& viewer = rig.attach();
+  viewer.wire.game_frozen = true;
+  bool applied = false;
+  viewer.client.submit(rig.door.command(CommandKind::Force, Door::open), [&](const Reply& r) { applied = r.applied; });
+  rig.run(60s);
+  EXPECT_EQ(viewer.client.status().label, "Not answering");
+  EXPECT_FALSE(applied);
+  viewer.wire.game_frozen = false;
+  rig.run();
+  EXPECT_EQ(viewer.client.status().label, "Live");
+  EXPECT_TRUE(applied);
+  EXPECT_EQ(viewer.client.runs(), 1U);
+}
+
+TEST(Link, AHungGameStillGivesItsHistory) {
+  Rig rig;
+  rig.door.swing(5);
+  rig.run();
+  rig.marks_frames = false;
+  rig.run(3s);
+  const Client& client = rig.attach().client;
+  EXPECT_EQ(client.state(), LinkState::NotAnswering);
+  EXPECT_THAT(client.status().warnings, ElementsAre(HasSubstr("stopped calling")));
+  EXPECT_TRUE(events_of(client.timeline()) == events_of(rig.world.live.timeline()));
+}
+
+TEST(Link, AGameThatMarksNoFramesShowsItsStatesAndWhatIsMissing) {
+  Rig rig;
+  rig.marks_frames = false;
+  const Client& client = rig.attach().client;
+  rig.door.move("Open");
+  rig.run(3s);
+  EXPECT_EQ(state_of(client, rig.door), "Open");
+  EXPECT_EQ(client.state(), LinkState::Live);
+  EXPECT_THAT(client.status().read_only, HasSubstr("statelens::frame"));
+}
+
+TEST(Link, TheGamesWarningsReachTheViewer) {
+  Rig rig;
+  const Client& client = rig.attach().client;
+  rig.world.live.warn("The disk is full.");
+  rig.run(1s);
+  EXPECT_THAT(client.status().warnings, ElementsAre("The disk is full."));
+}
+
+TEST(Link, HistoryOutlivesTheGameAndItsNextRun) {
+  Client client("test", {.keep_trying = true});
+  const auto play = [&client](int swings) {
+    Rig rig;
+    rig.door.swing(swings);
+    Wire wire(rig.host, client.uplink());
+    for (int i = 0; i < 5; ++i) {
+      rig.run(frame_time);
+      wire.pass(frame_time);
+      client.refresh();
+    }
+    return rig.world.timeline().last_seq();
+  };
+  const Seq first = play(10);
+  std::string refusal;
+  client.submit({.kind = CommandKind::Pause}, [&](const Reply& reply) { refusal = reply.message; });
+  client.refresh();
+  EXPECT_THAT(refusal, HasSubstr("connection was lost"));
+  EXPECT_EQ(client.timeline().last_seq(), first);
+  EXPECT_FALSE(client.status().live);
+  EXPECT_THAT(client.status().warnings, Contains(HasSubstr("may be missing")));
+
+  const std::uint64_t run = client.status().run;
+  const Seq second = play(3);
+  EXPECT_GT(client.status().run, run);
+  EXPECT_EQ(client.timeline().last_seq(), second);
+  EXPECT_EQ(client.previous_run()->timeline.last_seq(), first);
+  EXPECT_FALSE(client.controls().paused);
+}
+
+TEST(Handshake, OnlyTheWholeTokenGetsIn) {
+  Rig rig({.token = "sesame"});
+  for (const std::string& token : {std::string("sesam"), std::string("sesamE"), std::string("sesame\0", 7)}) {
+    const Client& client = rig.attach({.token = token}).client;
+    EXPECT_EQ(client.state(), LinkState::Refused);
+    EXPECT_EQ(client.cause(), "wrong token");
+    EXPECT_EQ(client.timeline().catalog().chart_count(), 0U);
+  }
+  EXPECT_THAT(rig.attach().client.cause(), HasSubstr("STATELENS_TOKEN"));
+  EXPECT_EQ(rig.attach({.token = "sesame"}).client.state(), LinkState::Live);
+}
+
+TEST(Handshake, CommandsBehindAWrongTokenAreNotApplied) {
+  Rig rig({.token = "sesame"});
+  const auto [said, wish] = rig.answer_to(framed({hello, {FrameType::Order, encode(OrderId{1}, Command{})}}));
+  EXPECT_EQ(said, framed({{FrameType::Refusal, encode(Refusal{.reason = Refusal::Reason::Token})}}));
+  EXPECT_EQ(wish, Wish::Finish);
+  EXPECT_TRUE(rig.running);
+}
+
+TEST(Handshake, AVersionMismatchSaysWhichSideIsOlder) {
+  Rig rig;
+  EXPECT_EQ(rig.answer_to(framed({{FrameType::Hello, "\x02"}})).first,
+            framed({{FrameType::Refusal, encode(Refusal{})}}));
+  for (const auto& [version, words] : {std::pair{0U, "the game's statelens is older"}, {2U, "this viewer is older"}}) {
+    Client client("test", {});
+    client.uplink().connected()->hear(framed({{FrameType::Refusal, encode(Refusal{version})}}));
+    client.refresh();
+    EXPECT_THAT(client.cause(), HasSubstr(words));
+  }
+}
+
+TEST(Handshake, AStrangerGetsNoByteAndIsDropped) {
+  Rig rig;
+  std::string damaged = framed({hello});
+  damaged.back() ^= 1;
+  const std::string oversized = framed({{FrameType::Hello, std::string(most_greeting_bytes + 1, 'x')}}).substr(0, 32);
+  for (const std::string& bytes : {std::string("G"), damaged, oversized, framed({{FrameType::Hello}}),
+                                   framed({{FrameType::Order, encode(OrderId{1}, Command{})}})}) {
+    EXPECT_EQ(rig.answer_to(bytes), std::pair(std::string(), Wish::Drop));
+  }
+  EXPECT_TRUE(rig.running);
+
+  // Bytes that trickle in buy it no time.
+  const auto slow = rig.host.connected();
+  std::string said;
+  for (const char byte : framed({hello}).substr(0, 20)) {
+    EXPECT_EQ(slow->wish(), Wish::Read);
+    slow->hear({&byte, 1});
+    slow->pass(100ms);
+    slow->speak(said);
+  }
+  EXPECT_EQ(slow->wish(), Wish::Drop);
+  EXPECT_EQ(said, "");
+}
+
+TEST(Handshake, IdleStrangersCannotKeepAViewerOut) {
+  Rig rig;
+  std::vector<std::unique_ptr<Conversation>> strangers(most_strangers);
+  for (auto& stranger : strangers) stranger = rig.host.connected();
+  EXPECT_EQ(rig.attach().client.state(), LinkState::Live);
+  EXPECT_EQ(strangers[0]->wish(), Wish::Drop);
+  EXPECT_EQ(strangers[1]->wish(), Wish::Read);
+}
+
+TEST(Handshake, AFullGameMakesRoomOnlyByDroppingASilentViewer) {
+  Rig rig;
+  for (std::size_t i = 0; i < most_viewers; ++i) rig.attach();
+  EXPECT_THAT(rig.attach().client.cause(), HasSubstr("as many viewers"));
+  rig.viewers.front().wire.viewer_frozen = true;
+  rig.run(lift_after + frame_time);
+  EXPECT_EQ(rig.attach().client.state(), LinkState::Live);
+  EXPECT_FALSE(rig.viewers.front().wire.is_open());
+  EXPECT_EQ(rig.host.viewers(), most_viewers);
+}
+
+TEST(Frames, AViewerThatBreaksALimitIsDroppedAndItsPauseLifted) {
+  Rig rig;
+  const Sent pause{FrameType::Order, encode(OrderId{1}, Command{})};
+  std::vector<Sent> flood(most_unanswered + 2, pause);
+  flood[0] = hello;
+  for (const std::string& bytes :
+       {framed(flood), framed({hello, pause}) + "junk", framed({hello, pause}) + framed({pause}),
+        framed({hello, pause, {FrameType::Order, std::string(most_command_bytes + 1, 'x')}})}) {
+    EXPECT_EQ(rig.answer_to(bytes).second, Wish::Drop);
+    EXPECT_TRUE(rig.running);
+  }
+  EXPECT_EQ(rig.answer_to(framed({hello, {FrameType{0x999}, "from a later version"}, pause})).second, Wish::Read);
+  EXPECT_FALSE(rig.running);
+}
+
+TEST(Frames, AViewerStopsAtWhatItCannotRead) {
+  for (const std::string& bytes :
+       {std::string("SSH-2.0"), framed({{FrameType::Health}}), framed({{FrameType::Welcome}}),
+        framed({welcome, welcome}), framed({welcome, {FrameType::Events, "junk"}}),
+        framed({welcome, {FrameType::Controls}}), framed({welcome, {FrameType::Answer, encode(Answer{OrderId{7}})}}),
+        framed({welcome}) + "junk"}) {
+    Client client("test", {.keep_trying = true});
+    client.uplink().connected()->hear(bytes);
+    client.refresh();
+    EXPECT_EQ(client.state(), LinkState::Refused) << client.cause();
+    EXPECT_FALSE(client.uplink().wants_connection());
+  }
+}
+
+TEST(Frames, AViewerStopsReadingWhenItsInboxIsFull) {
+  Client client("test", {});
+  const auto call = client.uplink().connected();
+  const Sent large{FrameType{0x999}, std::string(most_inbox_bytes / 2, 'x')};
+  call->hear(framed({welcome, large, large}));
+  EXPECT_EQ(call->wish(), Wish::Wait);
+  call->pass(10s);
+  client.refresh();
+  EXPECT_EQ(call->wish(), Wish::Read);
+  EXPECT_NE(client.state(), LinkState::NotAnswering);
+}
+
+TEST(Frames, AreTheSameHoweverTheBytesAreCut) {
+  const std::string bytes = framed({{FrameType::Order, "one"}, {FrameType::Heartbeat}, {FrameType::Order, "three"}});
+  std::mt19937 random(1);
+  for (int round = 0; round < 100; ++round) {
+    FrameReader reader;
+    std::vector<std::string> payloads;
+    for (std::size_t at = 0, size = 0; at < bytes.size(); at += size) {
+      size = 1 + (random() % 40);
+      reader.add(std::string_view(bytes).substr(at, size));
+      while (const auto frame = reader.next(5)) payloads.emplace_back(frame->payload);
+    }
+    EXPECT_THAT(payloads, ElementsAre("one", "", "three"));
+  }
+}
+
+TEST(Messages, KeepTheirBytes) {
+  using namespace std::string_literals;
+  EXPECT_EQ(encode(Hello{.token = "ab"}), "\1\2ab\1");
+  EXPECT_EQ(encode(OrderId{5}, {.kind = CommandKind::Send, .machine = MachineId{2}, .name = "go"}),
+            "\5\3\2\xFF\xFF\3\2go\0\0\0\0\0\0\0\0\0\1\0\0"s);
+  EXPECT_EQ(encode(Answer{OrderId{5}, {false, "no"}}), "\5\0\2no"s);
+  EXPECT_EQ(encode(Health{.level = true, .warnings = {"w"}}), "\1\0\0\2\1w"s);
+  EXPECT_EQ(encode(Controls{.paused = true, .holds = {{MachineId{2}, StateId{1}, ClientId{9}}}}, ClientId{9}),
+            "\1\3\2\1\0\0\0\0\0\0\0"s);
+}
+
+TEST(Messages, TheGamesWordsCannotDriveATerminal) {
+  EXPECT_EQ(read_answer(encode(Answer{OrderId{1}, {false, "a\x1b[2J"}})).value().reply.message, "a\\x1b[2J");
+}
+
+}  // namespace
+}  // namespace statelens::testing
