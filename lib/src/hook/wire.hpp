@@ -1,21 +1,32 @@
 // The hook beneath Probe, for machines inside the library: states by id, and every field of a trigger.
 #pragma once
 
-#include "hook/emit.hpp"
+#include "hook/trigger_fields.hpp"
 #include "statelens/hook/probe.hpp"
-#include "statelens/model/text.hpp"
+
+#ifdef STATELENS_DISABLED
 
 namespace statelens::detail {
 
-struct TriggerFields {
-  Name name{};
-  Outcome outcome = Outcome::Taken;
-  StateId state = StateId::None;
-  StateId target = StateId::None;
-  Name guard{};
-  /// The other object of a collision.
-  std::string_view other{};
+class Wire {
+ public:
+  static Cause trigger(Probe&, const TriggerFields&, Cause, Site) noexcept { return Cause::None; }
+  static void edge(Probe&, const TriggerFields&, Cause, Site) noexcept {}
+  static Cause exit(Probe&, StateId, Cause, Site) noexcept { return Cause::None; }
+  static Cause enter(Probe&, StateId, Cause, Site) noexcept { return Cause::None; }
+  static StateId held(const Probe&) noexcept { return StateId::None; }
+  static Cause cause() noexcept { return Cause::None; }
+  static Cause swap_cause(Cause) noexcept { return Cause::None; }
 };
+
+}  // namespace statelens::detail
+
+#else
+
+#include "hook/emit.hpp"
+#include "statelens/model/text.hpp"
+
+namespace statelens::detail {
 
 class Wire {
  public:
@@ -117,3 +128,5 @@ class Wire {
 };
 
 }  // namespace statelens::detail
+
+#endif

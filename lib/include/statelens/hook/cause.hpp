@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "statelens/model/instrumented.hpp"
+
 namespace statelens {
 
 /// A recorded event, or None. Every hook returns one.
@@ -22,5 +24,11 @@ class [[nodiscard]] CauseScope {
  private:
   Cause outer_;
 };
+
+#ifdef STATELENS_DISABLED
+inline Cause current_cause() noexcept { return Cause::None; }
+inline CauseScope::CauseScope(Cause cause) noexcept : outer_(cause) {}
+inline CauseScope::~CauseScope() = default;
+#endif
 
 }  // namespace statelens

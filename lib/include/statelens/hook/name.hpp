@@ -6,6 +6,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "statelens/model/instrumented.hpp"
+
 // Before version 16, Clang gives a consteval default argument the line of its declaration, not of the call.
 #if defined(__clang__) && __clang_major__ < 16
 #define STATELENS_AT_CALL_SITE constexpr
@@ -85,6 +87,7 @@ class Site {
 
   /// A line that is only known at run time, such as a script's. `file` need only outlive the hook's call.
   [[nodiscard]] static constexpr Site at(const char* file, int line) noexcept {
+    if (!instrumented) return none();  // A shipped game carries no paths.
     const std::uint64_t number = static_cast<std::uint64_t>(line) & line_mask;
     return {file, (detail::mix(detail::hash_text(file) + number) & ~line_mask) | number, Exact{}};
   }

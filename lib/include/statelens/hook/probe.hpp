@@ -49,7 +49,8 @@ struct EnumStates {
 
 template <class E>
 [[nodiscard]] EnumStates states_of() {
-  return {type_name<E>(), enum_entries<E>()};
+  if constexpr (instrumented) return {type_name<E>(), enum_entries<E>()};
+  return {};
 }
 
 /// One machine in the debugger. Use it from any thread, one at a time, like the machine that it stands for.
@@ -104,39 +105,40 @@ class Probe {
   /// Records a bool, a number, a string or two to four floats, if it differs from the last one under that name.
   template <class T>
   void watch(Name name, const T& value, Look look = Look::Plain, Site site = {}) noexcept {
-    record_value(name, detail::view_value(value), look, site);
+    if constexpr (instrumented) record_value(name, detail::view_value(value), look, site);
   }
 
   /// Lets the debugger edit a member of the object that this probe is in, or of one that outlives it.
   template <class Class, class Base, class T>
   void tune(Name name, Class* owner, T Base::* member, Look look = Look::Plain, Site site = {}) {
-    add_tunable(name, {owner, sizeof(Class)}, &(owner->*member), detail::variable_access<T>, look, site);
+    if constexpr (instrumented)
+      add_tunable(name, {owner, sizeof(Class)}, &(owner->*member), detail::variable_access<T>, look, site);
   }
   /// The same for a variable that never moves and outlives the probe.
   template <class T>
   void tune(Name name, T* variable, Look look = Look::Plain, Site site = {}) {
-    add_tunable(name, {}, variable, detail::variable_access<T>, look, site);
+    if constexpr (instrumented) add_tunable(name, {}, variable, detail::variable_access<T>, look, site);
   }
 
   /// How to force a state, at the safe point. The function takes the state's enum, number or name, and records the
   /// change as any other. If this probe is a part of `owner`, the call follows the owner when it moves.
   template <class Class, class Method>
   void on_force(Class* owner, Method method) {
-    set_force({owner, sizeof(Class)}, new detail::CallbackOf<Class, Method>(method));
+    if constexpr (instrumented) set_force({owner, sizeof(Class)}, new detail::CallbackOf<Class, Method>(method));
   }
   template <class Function>
   void on_force(Function function) {
-    set_force({}, new detail::CallbackOf<void, Function>(std::move(function)));
+    if constexpr (instrumented) set_force({}, new detail::CallbackOf<void, Function>(std::move(function)));
   }
 
   /// How to deliver a trigger that the debugger sends. The function takes its name.
   template <class Class, class Method>
   void on_send(Class* owner, Method method) {
-    set_send({owner, sizeof(Class)}, new detail::CallbackOf<Class, Method>(method));
+    if constexpr (instrumented) set_send({owner, sizeof(Class)}, new detail::CallbackOf<Class, Method>(method));
   }
   template <class Function>
   void on_send(Function function) {
-    set_send({}, new detail::CallbackOf<void, Function>(std::move(function)));
+    if constexpr (instrumented) set_send({}, new detail::CallbackOf<void, Function>(std::move(function)));
   }
 
  protected:
@@ -163,9 +165,15 @@ class Probe {
   void set_force(detail::Owner owner, detail::Callback* callback);
   void set_send(detail::Owner owner, detail::Callback* callback);
 
+#ifndef STATELENS_DISABLED
   detail::Slot* slot_ = nullptr;
   /// The state in which a copy was made.
   StateId copied_state_ = StateId::None;
+#endif
 };
 
 }  // namespace statelens
+
+#ifdef STATELENS_DISABLED
+#include "statelens/hook/probe_disabled.hpp"
+#endif

@@ -46,6 +46,10 @@ EnumStates sampled_states(std::string_view name) {
 /// what it reads must outlive this. It cannot be held, and can be forced only through `on_force`.
 class Sampled : private Probe {
  public:
+#ifdef STATELENS_DISABLED
+  template <class Getter>
+  Sampled(std::string_view name, const Getter& /*getter*/, Site site = {}) : Probe(name, EnumStates{}, site) {}
+#else
   template <class Getter>
   Sampled(std::string_view name, Getter getter, Site site = {})
       : Probe(name, detail::sampled_states<typename detail::SampleOf<Getter>::State>(name), &driver, site),
@@ -56,6 +60,7 @@ class Sampled : private Probe {
   Sampled(Sampled&& other) noexcept;
   Sampled& operator=(Sampled&& other) noexcept;
   ~Sampled();
+#endif
 
   using Probe::id;
   using Probe::note;
@@ -64,6 +69,7 @@ class Sampled : private Probe {
   using Probe::tune;
   using Probe::watch;
 
+#ifndef STATELENS_DISABLED
  private:
   class Reader {
    public:
@@ -99,6 +105,7 @@ class Sampled : private Probe {
   Reader* reader_;
   Site site_;
   std::uint64_t identity_ = 0;
+#endif
 };
 
 }  // namespace statelens

@@ -1,6 +1,8 @@
 // The calls that a game's loop makes.
 #pragma once
 
+#include "statelens/model/instrumented.hpp"
+
 namespace statelens {
 
 /// The safe point: call it once a frame, where no machine is mid-step, with the seconds since the last call. It marks
@@ -11,5 +13,10 @@ bool frame(double dt);
 /// For a fixed-step game: call it before each step, and game time follows the steps and not the frames.
 /// False once a breakpoint has been hit: run no further steps in this frame.
 bool step(double dt);
+
+#ifdef STATELENS_DISABLED
+inline bool frame(double /*dt*/) { return true; }
+inline bool step(double /*dt*/) { return true; }
+#endif
 
 }  // namespace statelens

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "statelens/model/command.hpp"
+#include "statelens/model/instrumented.hpp"
 #include "statelens/model/result.hpp"
 #include "statelens/timeline/timeline.hpp"
 

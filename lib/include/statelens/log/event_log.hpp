@@ -11,6 +11,15 @@ class logger;
 
 namespace statelens {
 
+#ifdef STATELENS_DISABLED
+
+class EventLog final {
+ public:
+  explicit EventLog(const std::shared_ptr<spdlog::logger>& /*logger*/ = nullptr) {}
+};
+
+#else
+
 /// While it lives, each event is logged as `Cube Enter MouseOver [frame 10, cube.cpp:41]`: a Gap as a warning, the
 /// rest as information. Lines are formatted in the drain, never in a hook. `live` must outlive it.
 class EventLog final : private Observer {
@@ -26,5 +35,7 @@ class EventLog final : private Observer {
   std::shared_ptr<spdlog::logger> logger_;
   Live* live_;
 };
+
+#endif
 
 }  // namespace statelens

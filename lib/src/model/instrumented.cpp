@@ -1,0 +1,3 @@
+#include "statelens/model/instrumented.hpp"
+
+extern "C" void STATELENS_BUILD_MARK() {}
