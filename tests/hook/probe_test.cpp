@@ -195,6 +195,17 @@ TEST(Probe, AGuardIsRecordedWhenItChangesAndOutOfSight) {
   EXPECT_EQ(world.timeline().guards_after(probe.id(), Seq{2}).at(0).value, Value(false));
 }
 
+TEST(Probe, AGuardRemembersWhichStateAskedIt) {
+  World world;
+  Probe probe{"Player", states_of<Move>()};
+  for (const Move move : {Move::Idle, Move::Run}) {
+    probe.transition(move);
+    EXPECT_TRUE(probe.check("grounded", true));
+  }
+  probe.transition(Move::Jump);
+  EXPECT_EQ(world.timeline().guards_after(probe.id()).at(0).state, StateId{1});
+}
+
 TEST(Probe, AValueIsRecordedWhenItChanges) {
   struct Vec2 {
     float x, y;

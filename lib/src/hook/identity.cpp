@@ -76,6 +76,7 @@ Slot& make_slot(Probe& probe, Recorder& recorder, const ChartHandle& chart, std:
   slot.recorder = &recorder;
   slot.keep_alive = recorder.shared_from_this();
   slot.chart = chart.id;
+  slot.closed = chart.closed;
   slot.dense_states = chart.dense_states;
   slot.chart_key = chart.name_key;
   slot.name = clipped(name, limits::text_bytes);
@@ -87,7 +88,7 @@ Slot& make_slot(Probe& probe, Recorder& recorder, const ChartHandle& chart, std:
 }
 
 Slot& make_slot_like(Probe& probe, const Slot& model) {
-  return make_slot(probe, *model.recorder, {model.chart, model.dense_states, model.chart_key}, model.name,
+  return make_slot(probe, *model.recorder, {model.chart, model.dense_states, model.chart_key, model.closed}, model.name,
                    model.driver);
 }
 

@@ -133,12 +133,15 @@ bool Probe::check(Name guard, bool result, Site site) noexcept {
   const NameId name = registry.name(guard);
   // The guard's own result is what is recorded; the panel shows an override beside it.
   detail::GuardResult* const last = detail::last_result(*slot, name);
-  if (last != nullptr && (last->guard != name || last->result != result)) {
+  // Unless the chart says which state a guard leads out of, the state that asks is all that there is to go by.
+  const StateId state = slot->closed ? StateId::None : slot->active.top();
+  if (last != nullptr && (last->guard != name || last->result != result || last->asked_in != state)) {
     const detail::Record record{.site = registry.site(site),
+                                .state = state,
                                 .name = name,
                                 .kind = raw(EventKind::Guard),
                                 .flags = raw(result ? Outcome::Taken : Outcome::Refused)};
-    if (emit(*slot, record) != Cause::None) *last = {name, result};
+    if (emit(*slot, record) != Cause::None) *last = {name, result, state};
   }
   return slot->has(detail::attention_overridden) ? detail::overridden(*slot, name, result) : result;
 }

@@ -126,8 +126,8 @@ ChartHandle Registry::define_chart(std::uint64_t key, const ChartSpec& spec) {
     recorder_->warn("There are too many kinds of machine. New ones show as \"(too many kinds)\".");
     return define_chart(too_many_charts.key(), {.name = too_many_charts.text()});
   }
-  ChartHandle chart{static_cast<ChartId>(catalog_.chart_count()), 0,
-                    Name(clipped(spec.name, limits::text_bytes)).key()};
+  ChartHandle chart{static_cast<ChartId>(catalog_.chart_count()), 0, Name(clipped(spec.name, limits::text_bytes)).key(),
+                    spec.closed};
   publish(ChartDefinition{chart.id, limited(spec.name), spec.closed});
   numbers_.emplace_back();
   for (std::size_t i = 0; i < spec.states.size(); ++i) {

@@ -21,6 +21,7 @@ struct ChartHandle {
   /// The game's numbers below this are the states' ids.
   std::uint16_t dense_states = 0;
   std::uint64_t name_key = 0;
+  bool closed = false;
 };
 
 class Registry {

@@ -62,6 +62,7 @@ struct Handler {
 struct GuardResult {
   NameId guard = NameId::None;
   bool result = false;
+  StateId asked_in = StateId::None;
 };
 
 struct WatchedValue {
@@ -129,6 +130,8 @@ struct alignas(64) Slot {
   ActiveList active;
 
   ChartId chart = ChartId::None;
+  /// See Schema::closed.
+  bool closed = false;
   SiteId created_at = SiteId::None;
   std::uint64_t chart_key = 0;
   /// Empty for the chart's.

@@ -80,7 +80,7 @@ Seq seq_before(const History& history, const Entry& entry) {
 
 Reading reading_at(const History& history, Row row) {
   const Event event = history.store.first_from(row).event();
-  Reading reading{event.name, event.outcome == Outcome::Taken, false, event.seq, event.at, event.site};
+  Reading reading{event.name, event.outcome == Outcome::Taken, false, event.seq, event.at, event.site, event.state};
   if (auto data = value_of(event)) {
     reading.value = std::move(data->value);
     reading.tunable = data->tunable;

@@ -34,6 +34,8 @@ struct Reading {
   Seq seq = Seq::None;
   Moment since;
   SiteId site = SiteId::None;
+  /// For a guard of a chart that is not closed, the state that was entered last when it was asked.
+  StateId state = StateId::None;
 };
 
 }  // namespace statelens
