@@ -152,7 +152,7 @@ class PerfettoExporter final : public Exporter {
   /// Both ends of a flow need a slice around them, which `point` has. An Exit only serves as a start: its flow would
   /// lead from a state to itself.
   void link(const Event& event, Point point, bool is_instant) {
-    const Source& cause = sources_[raw(event.cause) % remembered_events];
+    const Source cause = source_at(event.cause);
     const bool wanted = event.kind == EventKind::Enter || cause.point.track != point.track || is_instant;
     if (event.cause != Seq::None && cause.seq == event.cause && wanted) {
       // The nanoseconds added to another machine's points can put a cause after its effect.
@@ -165,7 +165,13 @@ class PerfettoExporter final : public Exporter {
       append_number(out() += R"(,"bp":"e","id":)", raw(event.seq));
       out() += '}';
     }
-    sources_[raw(event.seq) % remembered_events] = {event.seq, point};
+    source_at(event.seq) = {event.seq, point};
+  }
+
+  Source& source_at(Seq seq) {
+    const auto place = static_cast<std::size_t>(raw(seq) % remembered_events);
+    if (place >= sources_.size()) sources_.resize(place + 1);
+    return sources_[place];
   }
 
   Track track_of(StateId state, const MachineInfo* info, Machine& machine) {
@@ -210,7 +216,7 @@ class PerfettoExporter final : public Exporter {
   static constexpr std::size_t most_open = 2 * limits::active_states;
 
   std::map<MachineId, Machine> machines_;
-  std::vector<Source> sources_ = std::vector<Source>(remembered_events);
+  std::vector<Source> sources_;
   std::uint32_t track_count_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "statelens/trace/tunables.hpp"
 
+#include <algorithm>
+#include <cstdio>
 #include <memory>
 #include <ostream>
 
@@ -30,7 +32,9 @@ class Loading : public std::enable_shared_from_this<Loading> {
       next_ = 0;
     }
     if (next_ == waiting_.size()) {
-      if (on_reply_) on_reply_({refusal_.empty(), refusal_});
+      if (on_reply_) return on_reply_({refusal_.empty(), refusal_});
+      if (!refusal_.empty())
+        std::fprintf(stderr, "statelens: %s; the file's other values were put back\n", refusal_.c_str());
       return;
     }
     const std::size_t first = next_;
