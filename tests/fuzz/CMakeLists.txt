@@ -1,0 +1,18 @@
+# statelens_fuzzer(<name> [LINK target...] [USES package...])
+#
+# <name>.cpp defines LLVMFuzzerTestOneInput, and the folder <name> holds its seeds and every input that found a fault.
+# The `fuzz` preset builds the fuzzer, fuzz_<name>; any other builds a test that replays the folder.
+function(statelens_fuzzer name)
+  if(STATELENS_SANITIZE MATCHES "fuzzer")
+    set(target fuzz_${name})
+    statelens_program(${target} SOURCES ${name}.cpp ${ARGN})
+    target_include_directories(${target} PRIVATE .. ../../lib/src)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    statelens_test(fuzz_${name} SOURCES ${name}.cpp replay_test.cpp ${ARGN})
+    set_tests_properties(fuzz_${name} PROPERTIES WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
+  endif()
+endfunction()
+
+statelens_fuzzer(trace LINK statelens_test_traces USES zstd)
+statelens_fuzzer(tunables LINK statelens::trace)
