@@ -1,0 +1,26 @@
+statelens_test(
+  app
+  SOURCES command_line_test.cpp viewer_test.cpp
+  LINK statelens_test_traces statelens_test_desktop
+  NEEDS statelens_app statelens_test_game)
+
+# Mermaid's parser comes from npm, into the build folder.
+set(mermaid "${CMAKE_CURRENT_BINARY_DIR}/mermaid")
+foreach(file package.json package-lock.json .npmrc labels.mjs)
+  configure_file(mermaid/${file} "${mermaid}/${file}" COPYONLY)
+endforeach()
+add_custom_command(
+  OUTPUT "${mermaid}/installed"
+  COMMAND npm ci --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error
+  COMMAND "${CMAKE_COMMAND}" -E touch installed
+  DEPENDS "${mermaid}/package-lock.json"
+  WORKING_DIRECTORY "${mermaid}"
+  COMMENT "Installing Mermaid's parser")
+add_custom_target(statelens_mermaid DEPENDS "${mermaid}/installed")
+
+statelens_test(
+  consumers
+  SOURCES consumers_test.cpp
+  LINK statelens::trace statelens_test_desktop
+  NEEDS statelens_app statelens_mermaid)
+target_compile_definitions(test_consumers PRIVATE "MERMAID_LABELS=\"${mermaid}/labels.mjs\"")
