@@ -8,6 +8,13 @@ statelens_program(
   statelens_app
   OUTPUT_NAME statelens
   SOURCES ${console_half}
+          attach/attach.cpp
+          attach/attach_form.cpp
+          attach/commands.cpp
+          attach/game.cpp
+          attach/game_source.cpp
+          attach/list.cpp
+          attach/record.cpp
           command_line.cpp
           dump.cpp
           graph.cpp
@@ -20,7 +27,8 @@ statelens_program(
           viewer/recent_files.cpp
           viewer/start_page.cpp
           viewer/viewer.cpp
-  LINK statelens::trace statelens::inspector statelens_window
+  LINK statelens::remote statelens::trace statelens::inspector statelens_window
   USES cli11)
-target_include_directories(statelens_app PRIVATE .)
+# The link's client and the trace writer are not public.
+target_include_directories(statelens_app PRIVATE . "${statelens_SOURCE_DIR}/lib/src")
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS STATELENS_VERSION="${PROJECT_VERSION}")

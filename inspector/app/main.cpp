@@ -48,6 +48,11 @@ Exit run(std::vector<std::string> words) {
       info_subcommand(),
       dump_subcommand(),
       graph_subcommand(),
+      attach_subcommand(),
+      list_subcommand(),
+      record_subcommand(),
+      force_subcommand(),
+      send_subcommand(),
   };
   StandardOutput output;
   const Exit status = run_command_line(view_subcommand(), subcommands, std::move(words));

@@ -68,4 +68,11 @@ Subcommand info_subcommand();
 Subcommand dump_subcommand();
 Subcommand graph_subcommand();
 
+// These are in attach/.
+Subcommand attach_subcommand();
+Subcommand list_subcommand();
+Subcommand record_subcommand();
+Subcommand force_subcommand();
+Subcommand send_subcommand();
+
 }  // namespace statelens::app

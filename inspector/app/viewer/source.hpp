@@ -32,6 +32,8 @@ class Source {
   virtual bool draw_header(Inspector& /*inspector*/) { return true; }
   /// While it is true the viewer draws without pause; otherwise it waits for input.
   [[nodiscard]] virtual bool is_changing() const { return true; }
+  /// Whether it is known to be there, and so can take the place of what is on show.
+  [[nodiscard]] virtual bool has_opened() const { return opened_file().has_value(); }
   /// For the list of recent files, once it has opened.
   [[nodiscard]] virtual std::optional<std::filesystem::path> opened_file() const { return std::nullopt; }
 };

@@ -60,10 +60,11 @@ std::optional<fs::path> StartPage::draw(bool is_opening) {
   const float width = std::min(room.x, ImGui::GetFontSize() * 44);
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ((room.x - width) / 2));
   ImGui::BeginChild("start", {width, 0});
-  ImGui::Dummy({0, ImGui::GetFontSize()});
-  ImGui::PushFont(heading_font_);
-  ImGui::TextUnformatted("Open a trace");
-  ImGui::PopFont();
+  draw_heading("Attach to a game");
+  ImGui::TextDisabled("It listens once it has called statelens::listen_on().");
+  ImGui::Spacing();
+  attach_form_.draw();
+  draw_heading("Open a trace");
   ImGui::TextDisabled("%s", is_opening ? "Opening..." : "Pick a file, type its path, or drop it on this window.");
   ImGui::Spacing();
   if (is_appearing) ImGui::SetKeyboardFocusHere();
@@ -77,6 +78,13 @@ std::optional<fs::path> StartPage::draw(bool is_opening) {
   draw_folder();
   ImGui::EndChild();
   return std::exchange(chosen_, std::nullopt);
+}
+
+void StartPage::draw_heading(const char* text) const {
+  ImGui::Dummy({0, ImGui::GetFontSize()});
+  ImGui::PushFont(heading_font_);
+  ImGui::TextUnformatted(text);
+  ImGui::PopFont();
 }
 
 void StartPage::draw_path_field() {

@@ -1,4 +1,4 @@
-// What the viewer shows without a source: recent files, and a folder to pick from.
+// What the viewer shows without a source: a game to attach to, recent files, and a folder to pick from.
 #pragma once
 
 #include <array>
@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "attach/attach_form.hpp"
 #include "viewer/recent_files.hpp"
 
 struct ImFont;
@@ -19,6 +20,8 @@ class StartPage {
 
   /// Returns the file that the user has just chosen.
   [[nodiscard]] std::optional<std::filesystem::path> draw(bool is_opening);
+  /// The game that the user asked to attach to, once it has answered.
+  [[nodiscard]] std::unique_ptr<Source> take_game() { return attach_form_.take_game(); }
   void set_error(std::string message) { error_ = std::move(message); }
   void remember(const std::filesystem::path& file);
 
@@ -33,11 +36,13 @@ class StartPage {
   void browse(const std::filesystem::path& folder);
   /// Goes into a folder, or chooses a file.
   void pick(const std::filesystem::path& path);
+  void draw_heading(const char* text) const;
   void draw_path_field();
   void draw_recent_files();
   void draw_folder();
 
   ImFont* heading_font_;
+  AttachForm attach_form_;
   RecentFiles recent_;
   std::filesystem::path folder_;
   std::vector<Entry> entries_;

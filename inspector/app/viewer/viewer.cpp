@@ -53,13 +53,14 @@ class Viewer {
 
  private:
   void update() {
+    if (auto game = start_page_.take_game()) show(std::move(game));
     if (opening_) {
       // What is on show stays until its replacement is known to be readable.
       if (const Status status = opening_->update(); !status) {
         opening_.reset();
         choosing_ = true;
         start_page_.set_error(status.error().message);
-      } else if (opening_->opened_file()) {
+      } else if (opening_->has_opened()) {
         show(std::move(opening_));
       }
     }

@@ -1,0 +1,88 @@
+// `force` and `send`: one command to one machine of a running game.
+#include "attach/game.hpp"
+#include "statelens/model/text.hpp"
+
+namespace statelens::app {
+namespace {
+
+constexpr std::size_t most_states_named = 30;
+
+using Compose = Result<Command> (*)(const Arguments&, const MachineInfo&, const Catalog&);
+
+Parameter machine_parameter() { return {"MACHINE", "Its name, or #ID where several have one name"}; }
+
+Result<Command> compose_force(const Arguments& arguments, const MachineInfo& machine, const Catalog& catalog) {
+  const std::string& name = arguments.one("STATE");
+  const Schema& chart = *catalog.chart(machine.chart);
+  const StateId state = chart.find(name);
+  if (state != StateId::None) return Command{.kind = CommandKind::Force, .machine = machine.id, .state = state};
+
+  std::string message = in_quotes(machine.name) + " has no state " + in_quotes(name);
+  for (std::size_t i = 0; i < chart.states.size() && i < most_states_named; ++i) {
+    message += (i == 0 ? "; the states are " : ", ") + printable(chart.path_of(static_cast<StateId>(i)));
+  }
+  if (chart.states.size() > most_states_named) {
+    message += " and " + std::to_string(chart.states.size() - most_states_named) + " more";
+  }
+  return Error{message};
+}
+
+Result<Command> compose_send(const Arguments& arguments, const MachineInfo& machine, const Catalog& /*catalog*/) {
+  return Command{.kind = CommandKind::Send, .machine = machine.id, .name = arguments.one("TRIGGER")};
+}
+
+Status order(const Arguments& arguments, Compose compose) {
+  Result<Game> game = Game::look_at(arguments);
+  if (!game) return game.error();
+  remote::Client& client = game->client();
+
+  // A command cannot be taken back, so none is left with a game that is plainly not going to apply it now.
+  const auto is_running = [&] {
+    return client.timeline().frames_marked() && client.state() == remote::LinkState::Live;
+  };
+  if (const Status status = game->wait_until(is_running); !status) {
+    const bool marks_no_frames = client.is_attached() && !client.timeline().frames_marked();
+    return Error{status.error().message + (marks_no_frames ? ": it has not called statelens::frame(dt)" : "") +
+                 "; nothing was sent"};
+  }
+
+  const Timeline& timeline = client.timeline();
+  const Result<MachineId> machine = timeline.find_machine(arguments.one("MACHINE"));
+  if (!machine) return machine.error();
+  Result<Command> command = compose(arguments, *timeline.machine(*machine), timeline.catalog());
+  if (!command) return command.error();
+
+  std::optional<Reply> reply;
+  client.submit(*std::move(command), [&reply](const Reply& answer) { reply = answer; });
+  if (const Status status = game->wait_until([&reply] { return reply.has_value(); }); !status) {
+    return Error{status.error().message + "; it may still apply the command"};
+  }
+  return reply->applied ? Status{} : Error{reply->message};
+}
+
+std::function<Exit(const Arguments&)> ordering(Compose compose) {
+  return [compose](const Arguments& arguments) {
+    const Status status = order(arguments, compose);
+    return status ? Exit::Success : refuse(status.error());
+  };
+}
+
+}  // namespace
+
+Subcommand force_subcommand() {
+  return {"force",
+          "Put a machine of a running game in a state",
+          {address_parameter(), machine_parameter(), {"STATE", "Its name, or its path"}, timeout_parameter()},
+          {"statelens force 7700 Cube MouseDown", "statelens force 7700 \"Guard 12\" Chase"},
+          ordering(compose_force)};
+}
+
+Subcommand send_subcommand() {
+  return {"send",
+          "Send a trigger to a machine of a running game",
+          {address_parameter(), machine_parameter(), {"TRIGGER", "Its name"}, timeout_parameter()},
+          {"statelens send 7700 Vending coin"},
+          ordering(compose_send)};
+}
+
+}  // namespace statelens::app
