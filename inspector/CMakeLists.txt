@@ -9,6 +9,7 @@ statelens_part(
           src/common/picker.cpp
           src/common/rows.cpp
           src/common/settings.cpp
+          src/common/states.cpp
           src/common/widgets.cpp
           src/guards/ways_out.cpp
           src/guards/why_not_view.cpp

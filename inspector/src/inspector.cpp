@@ -1,6 +1,7 @@
 #include "statelens/inspector.hpp"
 
 #include "common/compat.hpp"
+#include "common/states.hpp"
 #include "shell/settings_file.hpp"
 #include "shell/shell.hpp"
 #include "statelens/live/live.hpp"
@@ -83,7 +84,8 @@ std::string Inspector::state_at_cursor(MachineId machine) const {
   const MachineInfo* info = panel.timeline().machine(machine);
   if (info == nullptr) return {};
   const ActiveStates active = panel.active(*info);
-  return active.empty() ? "" : std::string(panel.catalog().chart(info->chart)->name_of(active.back().state));
+  const Schema& chart = *panel.catalog().chart(info->chart);
+  return active.empty() ? "" : std::string(chart.name_of(ui::leading_state(chart, active).state));
 }
 
 Value Inspector::value_at_cursor(MachineId machine, std::string_view name) const {

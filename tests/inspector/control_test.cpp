@@ -98,7 +98,7 @@ TEST_F(Control, WhyNotNamesTheGuardAndAnOverrideLetsOneInstanceThrough) {
   first.handle("button");
   screen.frames(3);
   EXPECT_SHOWN("false since *");
-  EXPECT_SHOWN("At *, button: refused by in stock");
+  EXPECT_SHOWN("At *, button: refused by in stock.");
 
   pick("No", "Always true");
   EXPECT_SHOWN("Vending 1: in stock is always true");
@@ -110,6 +110,14 @@ TEST_F(Control, WhyNotNamesTheGuardAndAnOverrideLetsOneInstanceThrough) {
   screen.frames(3);
   screen.click("Send");
   EXPECT_EQ(first.state, Vending::HasCoin);
+}
+
+TEST_F(Control, AnUnhandledTriggerSaysWhichStateWouldTakeIt) {
+  Vending vending;
+  vending.handle("button");
+  screen.click("Why not");
+  screen.click("At *, button: unhandled. NoCoin has no edge for it. It is handled in HasCoin.");
+  EXPECT_EQ(line_of("NoCoin has no*"), "Why NoCoin has no edge for it. It is handled in HasCoin.");
 }
 
 TEST_F(Control, WhyNotShowsAHandWrittenMachinesChecksAsTheyWereAtTheCursor) {

@@ -121,6 +121,27 @@ TEST_F(Machines, CountsAndStatesFollowTheCursor) {
   EXPECT_THAT(line_of("Guard 10"), StartsWith("Guard 10 Locked"));
 }
 
+TEST_F(Machines, ParallelRegionsKeepTheirOrderAndAreAllRestored) {
+  const StateSpec states[] = {{.name = "Duty", .kind = StateKind::Parallel},
+                              {"Mind", StateId{0}},
+                              {"Calm", StateId{1}},
+                              {"Chase", StateId{1}},
+                              {"Arm", StateId{0}},
+                              {"Drawn", StateId{4}}};
+  Probe probe{"Guard", ChartSpec{.name = "Guard", .states = states}};
+  std::vector<std::string> forced;
+  probe.on_force([&](const std::string& state) { forced.push_back(state); });
+  for (const int state : {0, 1, 2, 4, 5}) probe.enter(state);
+  probe.exit(2);
+  probe.enter(3);
+  EXPECT_THAT(line_of("Chase for *"), HasSubstr("Guard Chase Drawn Chase for"));
+  EXPECT_EQ(rows().back(), "Enter Duty/Mind/ Chase");
+  screen.click("Drawn");
+  EXPECT_EQ(inspector.state_at_cursor(probe.id()), "Calm");
+  screen.click("Force this state");
+  EXPECT_THAT(forced, ElementsAre("Calm", "Drawn"));
+}
+
 TEST_F(Machines, TheDestroyedAreOutOfTheWayButCanBeFound) {
   add_guards(3);
   guards.pop_back();
@@ -403,7 +424,7 @@ TEST(Settings, ABadLineIsNamedAndChangesNothing) {
 TEST(Format, TimesAndCounts) {
   EXPECT_EQ(ui::format_duration(16'666'667), "17 ms");
   EXPECT_EQ(ui::format_duration(999'999'999), "1.0 s");
-  EXPECT_EQ(ui::format_duration(59'990'000'000), "1 min 00 s");
+  EXPECT_EQ(ui::format_duration(59'999'999'999), "1 min 00 s");
   EXPECT_EQ(ui::format_duration(12'000'000'000'000), "3 h 20 min");
   EXPECT_EQ(ui::format_time(126'810'000'000), "2:06.81");
   EXPECT_EQ(ui::format_count(1'380'000, "event"), "1,380,000 events");

@@ -37,8 +37,8 @@ class Inspector {
   [[nodiscard]] Seq cursor() const noexcept;
   void set_cursor(Seq event);
   [[nodiscard]] bool in_past() const noexcept { return cursor() != Seq::Last; }
-  /// For drawing the past: the name of a machine's innermost state, and a watched value, at the cursor. Empty if
-  /// there was none, or it is no longer held. `Session::timeline()` answers anything further.
+  /// For drawing the past: the name of a machine's innermost state (in its first region), and a watched value, at the
+  /// cursor. Empty if there was none, or it is no longer held. `Session::timeline()` answers anything further.
   [[nodiscard]] std::string state_at_cursor(MachineId machine) const;
   [[nodiscard]] Value value_at_cursor(MachineId machine, std::string_view name) const;
 

@@ -24,7 +24,7 @@ std::string format_duration(std::int64_t ns) {
   if (ns <= 0) return "0 s";
   if (ns < 999'500) return std::to_string((ns + 500) / 1'000) + " us";
   if (ns < 999'500'000) return std::to_string((ns + 500'000) / 1'000'000) + " ms";
-  if (ns < 59'950'000'000) return format_time(ns + second / 20, 1);
+  if (ns < 59'999'999'500) return format_time(std::max(ns, second), 1);
   const std::int64_t seconds = std::max<std::int64_t>(ns / second, 60);
   if (seconds < 3600) return std::to_string(seconds / 60) + " min " + padded(seconds % 60, 2) + " s";
   return std::to_string(seconds / 3600) + " h " + padded(seconds / 60 % 60, 2) + " min";
@@ -87,6 +87,26 @@ std::string shown(std::string_view name) {
   constexpr std::size_t most = 200;
   if (name.empty()) return "(unnamed)";
   return name.size() <= most ? printable(name) : printable(clipped(name, most - 3)) + "...";
+}
+
+std::string why_unhandled(const Event& event, const Schema& chart) {
+  if (event.kind != EventKind::Trigger || event.outcome != Outcome::Unhandled) return {};
+  constexpr std::size_t most = 4;
+  std::vector<StateId> handlers;
+  for (const EdgeInfo& edge : chart.edges) {
+    if (edge.trigger != event.name || std::find(handlers.begin(), handlers.end(), edge.from) != handlers.end())
+      continue;
+    if (edge.from == StateId::None || edge.from == event.state) return {};
+    handlers.push_back(edge.from);
+    if (handlers.size() > most) break;
+  }
+  if (handlers.empty()) return chart.closed ? "No state of this machine handles it." : "";
+  std::string words = event.state == StateId::None ? "" : shown(chart.name_of(event.state)) + " has no edge for it. ";
+  words += "It is handled in ";
+  for (std::size_t i = 0; i < handlers.size(); ++i) {
+    words += (i > 0 ? ", " : "") + (i == most ? "and others" : shown(chart.name_of(handlers[i])));
+  }
+  return words + '.';
 }
 
 bool contains_text(std::string_view text, std::string_view part) {

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "statelens/model/time.hpp"
+#include "statelens/model/event.hpp"
+#include "statelens/model/schema.hpp"
 #include "statelens/model/value.hpp"
 
 namespace statelens::ui {
@@ -24,6 +25,9 @@ namespace statelens::ui {
 [[nodiscard]] std::string brief(const Value& value);
 /// A user's name fit for one line: printable, at most 200 bytes, and `(unnamed)` if it is empty.
 [[nodiscard]] std::string shown(std::string_view name);
+/// For an unhandled trigger: `NoCoin has no edge for it. It is handled in HasCoin.` Empty for any other event, and
+/// where the chart does not say.
+[[nodiscard]] std::string why_unhandled(const Event& event, const Schema& chart);
 /// Ignores the case of ASCII letters.
 [[nodiscard]] bool contains_text(std::string_view text, std::string_view part);
 

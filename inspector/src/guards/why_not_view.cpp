@@ -13,6 +13,10 @@
 namespace statelens::ui {
 namespace {
 
+bool has_guards(const std::vector<Way>& ways) {
+  return std::any_of(ways.begin(), ways.end(), [](const Way& way) { return way.edge.guard != NameId::None; });
+}
+
 void draw_override(Panel& panel, const MachineInfo& machine, const Way& way) {
   const std::string_view refusal = panel.refusal(CommandKind::Override, &machine);
   ImGui::BeginDisabled(!refusal.empty());
@@ -73,7 +77,7 @@ class WhyNotView final : public View {
     if (!ways.empty()) draw_table(panel, *machine, active, ways);
     if (panel.chart()->closed) {
       if (ways.empty()) empty_state("Its chart has no way out of this state.");
-    } else if (std::none_of(ways.begin(), ways.end(), [](const Way& way) { return way.edge.guard != NameId::None; })) {
+    } else if (!has_guards(ways)) {
       wrapped_text(
           "This machine reports no conditions. Pass them through its probe, and each shows here with its last "
           "result:\nif (probe.check(\"grounded\", on_floor())) land();",
@@ -90,8 +94,9 @@ class WhyNotView final : public View {
     if (!event) return text("Ways out of " + shown(describe(active, machine, panel.catalog())), Tone::Dim);
     icon(Icon::Warning, Tone::Warning);
     ImGui::SameLine();
-    text("At " + format_time(panel.clock(event->at)) + ", " + shown(describe(*event, &machine, panel.catalog())),
-         Tone::Warning);
+    wrapped_text("At " + format_time(panel.clock(event->at)) + ", " +
+                     shown(describe(*event, &machine, panel.catalog())) + ". " + why_unhandled(*event, *panel.chart()),
+                 Tone::Warning);
     tooltip("The last trigger that did not get through. Click to see it in the history.");
     if (ImGui::IsItemClicked()) {
       panel.show(*event);
@@ -111,7 +116,8 @@ class WhyNotView final : public View {
                             2.2F);
     ImGui::TableSetupColumn("Last result", ImGuiTableColumnFlags_WidthStretch, 3.3F);
     ImGui::TableSetupColumn("Source", ImGuiTableColumnFlags_WidthStretch, 2.6F);
-    ImGui::TableSetupColumn("Override", ImGuiTableColumnFlags_WidthFixed, drop_down_width("False", em(5)) + em(0.2F));
+    ImGui::TableSetupColumn(has_guards(ways) ? "Override" : "##send", ImGuiTableColumnFlags_WidthFixed,
+                            drop_down_width("False", em(5)) + em(0.2F));
     ImGui::TableHeadersRow();
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(ways.size()));

@@ -64,11 +64,21 @@ void Row::absorb(const Row& repeat) {
 const RowWords& Row::words(const Timeline& timeline) const {
   if (!words_) {
     const MachineInfo* machine = timeline.machine(first.machine);
-    const std::string what = description(*this, timeline, false);
+    std::string what = description(*this, timeline, false);
+    std::string path;
+    if (machine != nullptr && (first.kind == EventKind::Enter || first.kind == EventKind::Exit)) {
+      const Schema& chart = *timeline.catalog().chart(machine->chart);
+      const StateId parent =
+          raw(first.state) < chart.states.size() ? chart.states[raw(first.state)].parent : StateId::None;
+      if (parent != StateId::None) path = printable(chart.path_of(parent)) + '/';
+      if (what.starts_with(path)) what.erase(0, path.size());
+      if (what.empty()) what = shown({});
+    }
     const std::string source = describe(first.site, timeline.catalog());
     words_ = {.time = format_time(timeline.frames_marked() ? first.at.game.ns : first.at.wall.ns),
               .frame = std::to_string(raw(first.at.frame)),
               .machine = machine != nullptr ? shown(machine->name) : "",
+              .path = std::string(clipped(path, 300)),
               .what = std::string(clipped(what, 300)),
               .source = std::string(clipped(source, 200))};
   }
@@ -85,7 +95,7 @@ std::string Row::line(const Timeline& timeline) const {
 
 std::string Row::details(const Timeline& timeline) const {
   const RowWords& cells = words(timeline);
-  std::string all = cells.machine + ": " + std::string(title_of(first.kind)) + ' ' + cells.what;
+  std::string all = cells.machine + ": " + std::string(title_of(first.kind)) + ' ' + cells.path + cells.what;
   const MachineInfo* machine = timeline.machine(first.machine);
   if (first.kind == EventKind::Trigger && first.state != StateId::None && machine != nullptr) {
     all += "\nReceived in " + shown(timeline.catalog().chart(machine->chart)->path_of(first.state));

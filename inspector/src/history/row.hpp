@@ -13,6 +13,8 @@ struct RowWords {
   std::string time;
   std::string frame;
   std::string machine;
+  /// The ancestors of the state entered or left, which `what` goes on from: `Alive/Moving/`.
+  std::string path;
   std::string what;
   std::string source;
 };

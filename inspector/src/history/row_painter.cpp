@@ -93,6 +93,12 @@ void RowPainter::draw(const Row& row, const Timeline& timeline, ImVec2 at, bool 
   if (event.kind == EventKind::Enter || event.kind == EventKind::Exit) {
     const ImU32 fill = ink(state_colour(event.state));
     pen.x += draw_swatch(list, pen, event.kind == EventKind::Enter ? fill : faded(fill, 0.4F));
+    // The outermost ancestors give way first.
+    std::string_view path = words.path;
+    while (!path.empty() && text_width(path) + text_width(words.what) > right - pen.x) {
+      path.remove_prefix(std::min(path.find('/'), path.size() - 1) + 1);
+    }
+    pen.x += draw_text(list, pen, dim, path);
   }
   if (row.count > 1) {
     const std::string times = "\u00D7" + format_count(row.count);

@@ -50,7 +50,13 @@ void Why::draw(Panel& panel) {
   ImGui::Separator();
   text("Why", Tone::Accent);
   ImGui::SameLine();
-  if (end_ == End::Evicted) {
+  const Event& subject = chain_.front().first;
+  const MachineInfo* machine = timeline.machine(subject.machine);
+  const std::string unhandled =
+      machine != nullptr ? why_unhandled(subject, *panel.catalog().chart(machine->chart)) : "";
+  if (!unhandled.empty()) {
+    text(unhandled, Tone::Warning);
+  } else if (end_ == End::Evicted) {
     text("Its earlier causes are no longer held.", Tone::Warning);
   } else if (end_ == End::TooLong) {
     text("The chain goes on: click its last event for more.", Tone::Dim);

@@ -8,6 +8,7 @@
 #include "common/icons.hpp"
 #include "common/menus.hpp"
 #include "common/rows.hpp"
+#include "common/states.hpp"
 #include "common/widgets.hpp"
 #include "statelens/timeline/describe.hpp"
 
@@ -21,12 +22,26 @@ constexpr std::array order_titles{"Sort by age", "Sort by name", "Sort by state"
 /// A kind with this many machines gets a count for each state.
 constexpr std::size_t crowd = 5;
 /// Of a chart with more states, only the occupied ones are counted.
-constexpr std::size_t few_states = 10;
+constexpr std::size_t few_states = 16;
 constexpr int layout_frames = 30;
 
 std::size_t count_in(const Panel& panel, const Roster::Group& group, StateId state) {
   if (group.counts.empty()) return panel.timeline().count_in(group.chart, state);
   return raw(state) < group.counts.size() ? group.counts[raw(state)] : 0;
+}
+
+/// Not one that only holds others: a parallel state, or a region of one.
+bool worth_counting(const Schema& chart, StateId state) {
+  const StateInfo& info = chart.states[raw(state)];
+  const bool region = info.parent != StateId::None && chart.states[raw(info.parent)].kind == StateKind::Parallel;
+  return !region && (info.kind == StateKind::Basic || info.kind == StateKind::Final ||
+                     (info.kind == StateKind::Parallel && raw(state) > 0));
+}
+
+int depth_of(const Schema& chart, StateId state) {
+  int depth = 0;
+  while ((state = chart.states[raw(state)].parent) != StateId::None) depth += worth_counting(chart, state) ? 1 : 0;
+  return std::min(depth, 4);
 }
 
 /// Returns where the text starts.
@@ -101,6 +116,7 @@ void MachineList::lay_out(const Panel& panel) {
     if (block.open && ((group.total >= crowd && query_.search.empty()) || group.chart == query_.chart)) {
       for (std::size_t i = 0; i < chart.states.size(); ++i) {
         const auto state = static_cast<StateId>(i);
+        if (!worth_counting(chart, state)) continue;
         if (chart.states.size() <= few_states || count_in(panel, group, state) > 0 ||
             (group.chart == query_.chart && state == query_.state)) {
           block.states.push_back(state);
@@ -194,9 +210,11 @@ void MachineList::draw_count(Panel& panel, const RowArea& area, std::ptrdiff_t p
     list.AddRectFilled(at, plus(at, {std::max(width * share, 2.0F), em()}), faded(state_colour(state), 0.3F));
   }
   const float right = draw_right(at, at.x + width, format_count(count));
-  const float left = at.x + em(0.2F) + draw_swatch(list, plus(at, {em(0.2F), 0}), state_colour(state));
-  draw_text(list, {left, at.y}, colour_of(count > 0 ? Tone::Plain : Tone::Dim),
-            shown(panel.catalog().chart(group.chart)->name_of(state)), right - left - em(0.3F));
+  const Schema& chart = *panel.catalog().chart(group.chart);
+  const ImVec2 swatch = plus(at, {em(0.2F + 0.7F * static_cast<float>(depth_of(chart, state))), 0});
+  const float left = swatch.x + draw_swatch(list, swatch, state_colour(state));
+  draw_text(list, {left, at.y}, colour_of(count > 0 ? Tone::Plain : Tone::Dim), shown(chart.name_of(state)),
+            right - left - em(0.3F));
   if (area.wants_tooltip(place)) show_tooltip(chosen ? "Click to list them all" : "Click to list only these");
   if (area.clicked(place)) {
     query_.chart = chosen ? ChartId::None : group.chart;
@@ -207,12 +225,13 @@ void MachineList::draw_count(Panel& panel, const RowArea& area, std::ptrdiff_t p
 void MachineList::draw_machine(Panel& panel, const RowArea& area, std::ptrdiff_t place, const MachineInfo& machine,
                                bool indented) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  const ActiveStates active = panel.active(machine);
+  const Schema& chart = *panel.catalog().chart(machine.chart);
+  const ActiveStates active = innermost_states(chart, panel.active(machine));
   const std::string name = shown(machine.name);
   const bool gone = !machine.alive && panel.cursor() >= machine.last;
   const std::string state =
-      active.empty() ? (gone ? "destroyed" : "no state") : shown(describe(active, machine, panel.catalog()));
-  const std::int64_t stayed = active.empty() ? 0 : panel.clock(panel.cursor_time()) - panel.clock(active.back().since);
+      active.empty() ? (gone ? "destroyed" : "no state") : shown(chart.name_of(active.front().state));
+  const std::int64_t stayed = active.empty() ? 0 : panel.clock(panel.cursor_time()) - panel.clock(active.front().since);
   area.highlight(place, machine.id == panel.selected());
 
   ImVec2 at = area.text_at(place);
@@ -230,18 +249,23 @@ void MachineList::draw_machine(Panel& panel, const RowArea& area, std::ptrdiff_t
   if (panel.held_in(machine.id) != StateId::None) mark(Icon::Lock, Tone::Forced);
   if (panel.is_pinned(machine.id)) mark(Icon::Pin, Tone::Accent);
 
+  // The other parallel regions get a stripe each.
+  for (std::size_t i = std::min<std::size_t>(active.size(), 4); i > 1; --i, right -= em(0.4F)) {
+    list.AddRectFilled({right - em(0.28F), at.y}, {right, at.y + em()}, state_colour(active[i - 1].state));
+  }
   const float room = right - at.x - em(0.3F);
   const float state_width = std::min(chip_width(state), std::max(room - text_width(name), room * 0.4F));
   draw_text(list, at, colour_of(gone ? Tone::Dim : Tone::Plain), name, room - state_width);
   if (active.empty()) {
     draw_text(list, {right - state_width + em(0.8F), at.y}, colour_of(Tone::Dim), state, state_width - em(0.7F));
   } else {
-    draw_chip(list, {right - state_width, at.y}, active.back().state, state, state_width);
+    draw_chip(list, {right - state_width, at.y}, active.front().state, state, state_width);
   }
 
   if (area.wants_tooltip(place)) {
     show_tooltip(name + " (#" + std::to_string(raw(machine.id)) + ")\n" + state +
                  (active.empty() ? "" : " for " + format_duration(stayed)) +
+                 (active.size() > 1 ? '\n' + shown(describe(panel.active(machine), machine, panel.catalog())) : "") +
                  (machine.lost > 0 ? "\n" + format_count(machine.lost, "event") + " lost" : ""));
   }
   if (area.clicked(place)) {

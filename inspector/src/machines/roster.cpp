@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "common/format.hpp"
+#include "common/states.hpp"
 
 namespace statelens::ui {
 namespace {
@@ -111,11 +112,11 @@ void Roster::consider(const Timeline& timeline, const MachineInfo& machine, Grou
   if (query_.order == Order::Created) {
     next_.machines.push_back(machine.id);
   } else {
-    rank(machine, active);
+    rank(machine, active.empty() ? nullptr : &leading_state(*timeline.catalog().chart(group.chart), active));
   }
 }
 
-void Roster::rank(const MachineInfo& machine, const ActiveStates& active) {
+void Roster::rank(const MachineInfo& machine, const ActiveState* state) {
   Ranked ranked{machine.chart, {}, INT64_MAX, machine.id};
   if (query_.order == Order::Name) {
     // "Guard 9" comes before "Guard 10".
@@ -128,8 +129,8 @@ void Roster::rank(const MachineInfo& machine, const ActiveStates& active) {
     for (const char digit : name.substr(name.size() - digits)) ranked.number = ranked.number * 10 + (digit - '0');
   } else if (query_.order == Order::Activity) {
     ranked.number = -static_cast<std::int64_t>(raw(machine.last));
-  } else if (!active.empty()) {
-    ranked.number = query_.order == Order::State ? raw(active.back().state) : active.back().since.wall.ns;
+  } else if (state != nullptr) {
+    ranked.number = query_.order == Order::State ? raw(state->state) : state->since.wall.ns;
   }
   ranked_.push_back(std::move(ranked));
   std::push_heap(ranked_.begin(), ranked_.end(), std::greater<>{});

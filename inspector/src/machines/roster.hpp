@@ -63,7 +63,7 @@ class Roster {
   void start(const Timeline& timeline);
   bool scan(const Timeline& timeline, std::int64_t& budget);
   void consider(const Timeline& timeline, const MachineInfo& machine, Group& group);
-  void rank(const MachineInfo& machine, const ActiveStates& active);
+  void rank(const MachineInfo& machine, const ActiveState* state);
   bool sort(std::int64_t& budget);
 
   RosterQuery query_;

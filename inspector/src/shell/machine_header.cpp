@@ -5,6 +5,7 @@
 #include "common/format.hpp"
 #include "common/icons.hpp"
 #include "common/menus.hpp"
+#include "common/states.hpp"
 #include "common/widgets.hpp"
 #include "guards/why_not_view.hpp"
 #include "statelens/timeline/describe.hpp"
@@ -13,11 +14,6 @@
 
 namespace statelens::ui {
 namespace {
-
-bool is_innermost(const Schema& chart, const ActiveStates& active, StateId state) {
-  return std::none_of(active.begin(), active.end(),
-                      [&](const ActiveState& other) { return chart.states[raw(other.state)].parent == state; });
-}
 
 std::string why_no_state(const Panel& panel, const MachineInfo& machine) {
   if (!machine.alive && panel.cursor() >= machine.last) return "has been destroyed";
@@ -41,9 +37,9 @@ void draw_states(Panel& panel, const MachineInfo& machine, const ActiveStates& a
   for (const ActiveState& state : active) {
     const ImVec2 at = ImGui::GetCursorScreenPos();
     if (right - at.x < em(2)) return;
-    if (!is_innermost(chart, active, state.state)) continue;
+
     const std::string path = shown(chart.path_of(state.state));
-    const bool brief = chip_width(path) > (right - at.x) * 0.35F;
+    const bool brief = active.size() > 1 || chip_width(path) > (right - at.x) * 0.35F;
     const float width =
         draw_chip(*ImGui::GetWindowDrawList(), plus(at, {0, ImGui::GetStyle().FramePadding.y}), state.state,
                   brief ? shown(chart.name_of(state.state)) : path, std::max((right - at.x) * 0.6F, em(2)));
@@ -73,14 +69,17 @@ void draw_title(Panel& panel, const MachineInfo& machine, const ActiveStates& ac
     show_tooltip(name + " (#" + std::to_string(raw(machine.id)) + ")\nKind: " + shown(panel.chart()->name));
   }
   ImGui::SameLine(0, em(0.6F));
-  draw_states(panel, machine, active, start.x + room);
+  // A stack reads from the bottom up, so that what follows is said of its top.
+  const ActiveStates states = machine.traits.stack ? active : innermost_states(*panel.chart(), active);
+  draw_states(panel, machine, states, start.x + room);
 
   const ImVec2 at{ImGui::GetCursorScreenPos().x, start.y};
   const float width = std::max(start.x + room - at.x, 1.0F);
-  const std::string words =
-      active.empty() ? why_no_state(panel, machine) : stay_in_words(panel, machine, active.back());
+  const ActiveState* leading = active.empty() ? nullptr : &leading_state(*panel.chart(), active);
+  std::string words = leading == nullptr ? why_no_state(panel, machine) : stay_in_words(panel, machine, *leading);
+  if (states.size() > 1 && !machine.traits.stack) words.insert(0, shown(panel.chart()->name_of(leading->state)) + ' ');
   const bool steered =
-      !active.empty() && (active.back().forced || (!panel.in_past() && panel.held_in(machine.id) != StateId::None));
+      leading != nullptr && (leading->forced || (!panel.in_past() && panel.held_in(machine.id) != StateId::None));
   draw_text(list, at, colour_of(steered ? Tone::Forced : Tone::Dim), words, width);
   ImGui::Dummy({width, side});
   if (text_width(words) > width) tooltip(words);
@@ -95,9 +94,10 @@ void draw_title(Panel& panel, const MachineInfo& machine, const ActiveStates& ac
 void restore(Panel& panel, const MachineInfo& machine, const ActiveStates& active) {
   const Schema& chart = *panel.catalog().chart(machine.chart);
   // One for each parallel region. Of a stack, only the top can be forced.
-  for (const ActiveState& state : std::span(active).last(machine.traits.stack ? 1 : active.size())) {
-    if (is_innermost(chart, active, state.state))
-      panel.send({.kind = CommandKind::Force, .machine = machine.id, .state = state.state});
+
+  for (const ActiveState& state : innermost_states(chart, active)) {
+    panel.send({.kind = CommandKind::Force, .machine = machine.id, .state = state.state});
+    if (machine.traits.stack) break;
   }
 }
 
