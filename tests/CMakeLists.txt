@@ -1,4 +1,4 @@
-statelens_add_folders(support model platform hook machine timeline live)
+statelens_add_folders(support model platform hook machine timeline analysis live)
 foreach(part log trace remote adapters)
   string(TOUPPER ${part} option)
   if(STATELENS_WITH_${option})

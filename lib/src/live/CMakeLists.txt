@@ -1,1 +1,1 @@
-statelens_part(live SOURCES interventions.cpp live.cpp run_control.cpp DEPENDS hook timeline)
+statelens_part(live SOURCES interventions.cpp live.cpp run_control.cpp sequence.cpp DEPENDS hook timeline)

@@ -181,7 +181,7 @@ class Replay::Cursor {
   void report_missing() {
     if (!hole_) return;
     const Hole hole = *std::exchange(hole_, std::nullopt);
-    const std::string& data = data_.emplace_back(encode(GapData{std::exchange(missing_, 0), {}}));
+    const std::string& data = data_.emplace_back(encode(GapData{std::exchange(missing_, 0), {}, false}));
     auto event = events_.insert(events_.begin() + static_cast<std::ptrdiff_t>(hole.before_event),
                                 {.seq = hole.seq, .at = hole.at, .kind = EventKind::Gap, .data = data});
     for (; event != events_.end() && event->seq <= hole.seq; ++event) event->seq = hole.seq;

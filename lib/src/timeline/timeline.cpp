@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "statelens/model/text.hpp"
+#include "statelens/timeline/analysis.hpp"
 #include "statelens/timeline/describe.hpp"
 #include "timeline/history.hpp"
 
@@ -30,7 +31,10 @@ MachineId id_in(std::string_view name) {
 
 }  // namespace
 
-Timeline::Timeline(std::size_t budget_bytes) : history_(std::make_unique<detail::History>(budget_bytes)) {}
+Timeline::Timeline(std::size_t budget_bytes)
+    : history_(std::make_unique<detail::History>(budget_bytes)), analysis_(std::make_unique<Analysis>(*this)) {
+  add_observer(*analysis_);
+}
 
 Timeline::~Timeline() = default;
 

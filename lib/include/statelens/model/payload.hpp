@@ -40,6 +40,7 @@ struct GapData {
   /// The states of the event's machine after the loss.
   std::vector<StateId> active;
   /// False if no Enter or Exit was among the lost, so that the machine has been in its states all along.
+  /// On a Gap with no machine: false if Snapshots correct the states of every machine that it concerns.
   bool moved = true;
 };
 

@@ -14,6 +14,7 @@
 
 namespace statelens {
 
+class Analysis;
 class Timeline;
 
 namespace detail {
@@ -78,6 +79,8 @@ class Timeline final : public Sink {
   };
   [[nodiscard]] Totals totals() const;
   [[nodiscard]] const Catalog& catalog() const noexcept;
+  /// Coverage and findings; see analysis.hpp. Its thresholds and silences are the reader's to set, so it is not const.
+  [[nodiscard]] Analysis& analysis() const noexcept { return *analysis_; }
   [[nodiscard]] Moment now() const noexcept;
   [[nodiscard]] bool frames_marked() const noexcept;
   [[nodiscard]] Seq last_seq() const noexcept;
@@ -123,6 +126,7 @@ class Timeline final : public Sink {
  private:
   friend class Replay;
   std::unique_ptr<detail::History> history_;
+  std::unique_ptr<Analysis> analysis_;
 };
 
 }  // namespace statelens

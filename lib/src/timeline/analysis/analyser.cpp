@@ -1,0 +1,264 @@
+#include "timeline/analysis/analyser.hpp"
+
+#include "statelens/model/limits.hpp"
+#include "timeline/analysis/chart_faults.hpp"
+#include "timeline/analysis/transient.hpp"
+#include "timeline/analysis/unbalanced.hpp"
+
+namespace statelens::detail::analysis {
+
+void Analyser::observe(const Event& event, const MachineInfo* machine) {
+  if (machine == nullptr) {
+    if (const auto gap = gap_of(event); gap && gap->moved && !event.isolated) ++judge.blind_gaps;
+    return;
+  }
+  if (event.isolated || event.kind == EventKind::Value || event.kind == EventKind::Note) return;
+  if (machine->index >= judge.machines.size() || judge.machines[machine->index].id != machine->id) {
+    introduce(event, *machine);
+  }
+  const Case at{event, *machine, judge.machines[machine->index], judge.charts[raw(machine->chart)]};
+  const Schema& schema = *at.chart.schema;
+  if (at.chart.states.size() != schema.states.size() || at.chart.declared_counts.size() != schema.edges.size()) {
+    update_chart(machine->chart);
+  }
+  if (at.record.unsettled) resettle(*machine, at.record);
+
+  switch (event.kind) {
+    case EventKind::Enter:
+      if (event.state != StateId::None) on_enter(at);
+      break;
+    case EventKind::Exit:
+      if (event.state != StateId::None) on_exit(at);
+      break;
+    case EventKind::Trigger:
+    case EventKind::Edge: on_trigger(at); break;
+    case EventKind::Guard: at.record.last_guard = event.name; break;
+    case EventKind::Command: on_command(at); break;
+    case EventKind::Gap:
+    case EventKind::Snapshot: on_correction(at); break;
+    case EventKind::Destroy: unsettle(at); break;
+    default: break;
+  }
+}
+
+void Analyser::introduce(const Event& event, const MachineInfo& machine) {
+  if (machine.index >= judge.machines.size()) judge.machines.resize(machine.index + std::size_t{1});
+  MachineRecord& record = judge.machines[machine.index] = {};
+  record.id = machine.id;
+  record.blind_gaps = judge.blind_gaps;
+  if (event.kind == EventKind::Create) record.excused = event.at.game;
+
+  update_chart(machine.chart);
+  const Case at{event, machine, record, judge.charts[raw(machine.chart)]};
+  for (const ActiveState& active : machine.active) at.chart[active.state].open(event.at.game);
+  if (at.chart.machines++ == 0) check_chart(judge, at);
+}
+
+void Analyser::update_chart(ChartId id) {
+  if (raw(id) >= judge.charts.size()) judge.charts.resize(raw(id) + std::size_t{1});
+  ChartRecord& chart = judge.charts[raw(id)];
+  chart.id = id;
+  chart.schema = judge.catalog.chart(id);
+  const Schema& schema = *chart.schema;
+  while (chart.states.size() < schema.states.size()) {
+    const StateInfo& info = schema.states[chart.states.size()];
+    StateRecord& state = chart.states.emplace_back();
+    state.parent = info.parent;
+    state.is_marker = info.kind != StateKind::Basic && info.kind != StateKind::Parallel;
+    state.resting = info.resting;
+    state.limit = info.limit;
+    if (info.parent != StateId::None) {
+      state.is_region = schema.states[raw(info.parent)].kind == StateKind::Parallel;
+      chart[info.parent].is_leaf = false;
+    }
+    chart_bytes_ += sizeof(StateRecord);
+  }
+  while (chart.declared_counts.size() < schema.edges.size()) {
+    chart.has_internal_edges |= schema.edges[chart.declared_counts.size()].to == StateId::None;
+    chart.declared_counts.push_back(0);
+    chart_bytes_ += sizeof(std::uint64_t);
+  }
+}
+
+void Analyser::on_trigger(const Case& at) {
+  const Event& event = at.event;
+  MachineRecord& record = at.record;
+  if (event.kind == EventKind::Trigger) {
+    unhandled_.trigger(judge, at);
+    if (event.outcome == Outcome::Held) record.excused = event.at.game;
+    if (event.outcome == Outcome::Handled && at.chart.has_internal_edges && event.state != StateId::None) {
+      edges_.count(judge, at.chart, {event.state, StateId::None, event.name, event.guard});
+    }
+    if (event.outcome != Outcome::Taken) return;
+    // It is counted at its first Exit or Enter, which tells whether a force was behind it.
+    record.move = {event.state, event.target, event.name, event.guard};
+    record.move_counted = record.arrived = false;
+  } else if (event.state != StateId::None || event.target != StateId::None) {
+    edges_.count(judge, at.chart, {event.state, event.target, event.name, event.guard});
+  }
+}
+
+void Analyser::count_move(const Case& at, StateId from, StateId to) {
+  MachineRecord& record = at.record;
+  if (record.move_counted) return;
+  if (record.move.to != StateId::None) {
+    to = record.move.to;
+    if (record.move.from != StateId::None) from = record.move.from;
+  } else if (at.chart.schema->closed && record.move.trigger == NameId::None) {
+    return;  // A start or a reset.
+  }
+  if (from == StateId::None || to == StateId::None) return;
+  record.move_counted = true;
+  if (!at.event.forced) edges_.count(judge, at.chart, {from, to, record.move.trigger, record.move.guard});
+}
+
+void Analyser::on_exit(const Case& at) {
+  const Event& event = at.event;
+  MachineRecord& record = at.record;
+  const ActiveStates& active = at.machine.active;
+  std::size_t place = active.size();
+  while (place > 0 && active[place - 1].state != event.state) --place;
+  if (place == 0) {
+    report_missed_enter(judge, at);
+    return;
+  }
+  const ActiveState& stay = active[place - 1];
+  at.chart[event.state].close(event.at.game);
+  if (place < active.size() && at.chart[active[place].state].parent == event.state) {
+    report_missed_exit(judge, at, active[place].state);
+  }
+
+  if (record.arrived) {
+    record.move = {};
+    record.move_counted = record.arrived = false;
+  }
+  record.left = event.state;
+  record.left_lasted = stay.since.game != event.at.game;
+  const bool own_doing = !event.forced && !stay.forced && !record.steered() && judge.is_certain(record);
+  record.left_instantly =
+      own_doing && in_one_step(stay.since, event.at) && event.at.game > record.excused && event.at.game > last_command_;
+  if (own_doing && stay.since.game >= record.excused) StuckDetector::end_stay(judge, at, stay);
+  if (record.left_lasted) note_lasting_stay(judge, at, event.state);
+  if (record.stuck_in == event.state) record.stuck_in = StateId::None;
+
+  if (at.machine.traits.stack && place > 1 && record.move.to == StateId::None) {
+    // A pop: no Enter follows, and the state below takes up where it was.
+    if (record.left_instantly) note_instant_stay(judge, at, event.state);
+    count_move(at, event.state, active[place - 2].state);
+    record.left = StateId::None;
+    record.arrived = true;
+    record.excused = event.at.game - GameTime{1};
+  }
+}
+
+void Analyser::on_enter(const Case& at) {
+  const Event& event = at.event;
+  MachineRecord& record = at.record;
+  StateRecord& state = at.chart[event.state];
+  if (event.forced) {
+    ++state.forced_visits;
+    record.excused = event.at.game;
+    record.burst_changes = 0;
+  } else if (state.visits++ == 0 && state.called_unreachable && record.excused < event.at.game) {
+    judge.ledger.withdraw({FindingKind::Unreachable, at.chart.id, raw(event.state)});
+  }
+
+  StateId from = record.left;
+  if (const StateId missed = missed_exit(at); missed != StateId::None) {
+    report_missed_exit(judge, at, missed);
+    unsettle(at);
+    from = missed;
+  } else if (at.machine.active.size() == limits::active_states) {
+    unsettle(at);
+  } else {
+    state.open(event.at.game);
+    if (from == StateId::None && at.machine.traits.stack && !at.machine.active.empty()) {
+      from = at.machine.active.back().state;
+    }
+  }
+  if (record.arrived) {
+    if (from == StateId::None) return;
+    record.move = {};
+    record.move_counted = false;
+  }
+  record.arrived = true;
+  count_move(at, from, event.state);
+
+  if (record.left != StateId::None && !event.forced) {
+    if (record.left_instantly) note_instant_stay(judge, at, record.left);
+    if (record.left != event.state && !record.steered() && event.at.game > record.excused) flicker_.change(judge, at);
+  }
+  record.left = StateId::None;
+}
+
+void Analyser::on_command(const Case& at) {
+  last_command_ = at.event.at.game;
+  const std::optional<CommandData> command = command_of(at.event);
+  if (!command || command->kind == CommandKind::Send || command->kind == CommandKind::Edit) return;
+  MachineRecord& record = at.record;
+  if (command->kind == CommandKind::Override) {
+    const std::uint32_t bit = 1U << (raw(at.event.name) % 32U);
+    const bool lifted = std::holds_alternative<std::monostate>(command->value);
+    record.overrides = lifted ? record.overrides & ~bit : record.overrides | bit;
+  } else if (command->kind != CommandKind::Force) {
+    record.held = command->kind == CommandKind::Hold;
+  }
+  record.excused = at.event.at.game;
+  record.burst_changes = 0;
+}
+
+void Analyser::on_correction(const Case& at) {
+  MachineRecord& record = at.record;
+  if (const auto gap = gap_of(at.event)) {
+    if (!gap->moved) return;
+    record.excused = at.event.at.game;
+  }
+  record.blind_gaps = judge.blind_gaps;
+  const auto snapshot = snapshot_of(at.event);
+  if (snapshot && snapshot->alive && snapshot->active == at.machine.active) return;
+  record.left = record.stuck_in = StateId::None;
+  record.arrived = true;
+  record.burst_changes = 0;
+  record.instant_runs = {};
+  unsettle(at);
+}
+
+void Analyser::unsettle(const Case& at) {
+  for (const ActiveState& active : at.machine.active) at.chart[active.state].close(at.event.at.game);
+  at.record.unsettled = true;
+  at.record.last_change = at.event.at.game;
+  unsettled_.push_back(at.machine.id);
+}
+
+void Analyser::resettle(const MachineInfo& machine, MachineRecord& record) {
+  record.unsettled = false;
+  if (!machine.alive) return;
+  for (const ActiveState& active : machine.active) {
+    StateRecord& state = judge.charts[raw(machine.chart)][active.state];
+    state.open(record.last_change);
+    state.reached |= !active.forced;
+  }
+}
+
+void Analyser::advance() {
+  for (const MachineId id : unsettled_) {
+    const MachineInfo* machine = judge.timeline.machine(id);
+    if (machine != nullptr && judge.machines[machine->index].unsettled) {
+      resettle(*machine, judge.machines[machine->index]);
+    }
+  }
+  unsettled_.clear();
+  stuck_.advance(judge);
+}
+
+void Analyser::forget(const MachineInfo& machine) {
+  if (machine.index < judge.machines.size()) judge.machines[machine.index] = {};
+}
+
+std::size_t Analyser::memory_bytes() const noexcept {
+  return judge.machines.capacity() * sizeof(MachineRecord) + judge.charts.capacity() * sizeof(ChartRecord) +
+         chart_bytes_ + unsettled_.capacity() * sizeof(MachineId) + judge.ledger.memory_bytes() +
+         edges_.memory_bytes() + flicker_.memory_bytes() + stuck_.memory_bytes() + unhandled_.memory_bytes();
+}
+
+}  // namespace statelens::detail::analysis

@@ -1,0 +1,69 @@
+#include "timeline/analysis/edge_counter.hpp"
+
+namespace statelens::detail::analysis {
+namespace {
+
+constexpr std::size_t most_moves = 200'000;
+constexpr std::size_t most_observed_edges = 20'000;
+
+/// How many levels `outer` is above `inner`, or -1 if it does not hold it.
+int levels_above(const ChartRecord& chart, StateId outer, StateId inner) {
+  for (int levels = 0; inner != StateId::None; ++levels, inner = chart[inner].parent) {
+    if (inner == outer) return levels;
+  }
+  return -1;
+}
+
+/// Higher is likelier, and zero is no match.
+int likeness(const ChartRecord& chart, const EdgeInfo& edge, const Move& move) {
+  const bool unnamed = edge.trigger == NameId::None || move.trigger == NameId::None;
+  if (edge.trigger != move.trigger && !unnamed) return 0;
+  if (edge.guard != move.guard && move.guard != NameId::None && edge.guard != NameId::None) return 0;
+  // Exits and Enters alone name the outermost states that changed, which may hold those that the edge names.
+  if (edge.to != move.to && levels_above(chart, move.to, edge.to) < 0) return 0;
+  int nearness = 1;
+  if (edge.from != StateId::None) {
+    const int levels = levels_above(chart, edge.from, move.from);
+    if (levels < 0 && levels_above(chart, move.from, edge.from) < 0) return 0;
+    nearness = levels < 0 ? 2 : 99 - levels;
+  }
+  return (edge.trigger == move.trigger ? 400 : 0) + (edge.to == move.to ? 200 : 0) +
+         (edge.guard == move.guard ? 100 : 0) + nearness;
+}
+
+}  // namespace
+
+EdgePlace EdgeCounter::learn(Judge& judge, ChartRecord& chart, const Move& move) {
+  EdgePlace place;
+  if (moves_ == most_moves) return place;
+
+  int best = 0;
+  for (std::uint32_t index = 0; index < chart.declared_counts.size(); ++index) {
+    const int score = likeness(chart, chart.schema->edges[index], move);
+    if (score <= best) continue;
+    best = score;
+    place = {EdgePlace::List::Declared, index};
+  }
+  if (best > 0) {
+    judge.ledger.withdraw({FindingKind::Shadowed, chart.id, place.index});
+  } else if (move.to != StateId::None && observed_ < most_observed_edges) {
+    place = {EdgePlace::List::Observed, static_cast<std::uint32_t>(chart.observed.size())};
+    EdgeInfo edge;
+    edge.from = move.from;
+    edge.to = move.to;
+    edge.kind = move.trigger == NameId::None ? EdgeKind::Request : EdgeKind::Trigger;
+    edge.trigger = move.trigger;
+    edge.guard = move.guard;
+    chart.observed.push_back(edge);
+    chart.observed_counts.push_back(0);
+    ++observed_;
+    bytes_ += 2 * (sizeof(EdgeInfo) + sizeof(std::uint64_t));
+  }
+  ++moves_;
+  bytes_ -= chart.places.memory_bytes();
+  chart.places.insert(move.key(), place);
+  bytes_ += chart.places.memory_bytes();
+  return place;
+}
+
+}  // namespace statelens::detail::analysis

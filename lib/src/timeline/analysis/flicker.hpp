@@ -1,0 +1,63 @@
+// Finds machines that go round a cycle of states many times in a short span.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "timeline/analysis/judge.hpp"
+
+namespace statelens::detail::analysis {
+
+/// Every machine only counts its quick changes. The few that make several in a row get a watch, which notes the edges.
+class FlickerDetector {
+ public:
+  /// At the first Enter of a transition.
+  void change(Judge& judge, const Case& at) {
+    MachineRecord& record = at.record;
+    const GameTime now = at.event.at.game;
+    const GameTime span = judge.thresholds.flicker_span;
+    // Several times the pace that the thresholds allow ends a burst.
+    const bool calm = (now - record.last_change).ns / 4 > span.ns / judge.thresholds.flicker_changes;
+    if (calm || record.burst_changes == 0 || now - record.burst_start > span) {
+      if (calm || record.burst_changes < judge.thresholds.flicker_changes / 2) record.flickering = false;
+      record.burst_start = now;
+      record.burst_changes = 0;
+    }
+    record.last_change = now;
+    if (record.burst_changes < UINT16_MAX) ++record.burst_changes;
+    if (record.burst_changes > unwatched && !record.flickering) watch(judge, at);
+  }
+
+  [[nodiscard]] std::size_t memory_bytes() const noexcept { return watches_.capacity() * sizeof(Watch); }
+
+  /// The changes of a burst that pass before its watch begins.
+  static constexpr std::uint16_t unwatched = 2;
+
+ private:
+  struct Leg {
+    Move move;
+    std::uint32_t count = 0;
+    /// Game time passed in the state that it leaves.
+    bool lasted = false;
+  };
+  struct Watch {
+    MachineId machine = MachineId::None;
+    GameTime burst_start;
+    Seq event = Seq::None;
+    Moment at;
+    std::size_t size = 0;
+    std::array<Leg, 12> legs;
+  };
+  struct Cycle {
+    std::size_t size = 0;
+    std::array<const Leg*, 12> legs{};
+  };
+
+  void watch(Judge& judge, const Case& at);
+  static Cycle cycle_through(const Watch& watch, StateId start);
+  static void report(Judge& judge, const Case& at, const Watch& watch, const Cycle& cycle, std::uint32_t changes);
+
+  std::vector<Watch> watches_;
+};
+
+}  // namespace statelens::detail::analysis

@@ -1,0 +1,33 @@
+// The pieces that findings' sentences are made of.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "statelens/model/text.hpp"
+#include "statelens/model/time.hpp"
+
+namespace statelens::detail::analysis {
+
+/// Printable, and short enough for a sentence.
+inline std::string named(std::string_view name) {
+  constexpr std::size_t most = 60;
+  if (name.empty()) return "(unnamed)";
+  return name.size() <= most ? printable(name) : printable(clipped(name, most - 3)) + "...";
+}
+
+inline std::string quoted(std::string_view name) { return '"' + named(name) + '"'; }
+
+/// `2.50 s`, in every locale.
+inline std::string in_seconds(GameTime time) {
+  const std::int64_t hundredths = time.ns <= 0 ? 0 : (time.ns / 5'000'000 + 1) / 2;
+  return std::to_string(hundredths / 100) + (hundredths % 100 < 10 ? ".0" : ".") + std::to_string(hundredths % 100) +
+         " s";
+}
+
+/// `2.50 s (frame 150)`.
+inline std::string when(const Moment& at) {
+  return in_seconds(at.game) + " (frame " + std::to_string(raw(at.frame)) + ")";
+}
+
+}  // namespace statelens::detail::analysis

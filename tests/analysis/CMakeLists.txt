@@ -1,0 +1,1 @@
+statelens_test(analysis SOURCES coverage_test.cpp findings_test.cpp)
