@@ -84,6 +84,12 @@ inline void stroke_line(ImDrawList& list, const ImVec2* points, int count, ImU32
 #endif
 }
 
+/// Whether `reserve` vertices would be left in a list that must stay within 16-bit indices.
+inline bool has_room(const ImDrawList& list, int reserve = 12'000) {
+  return sizeof(ImDrawIdx) > 2 || (list.Flags & ImDrawListFlags_AllowVtxOffset) != 0 ||
+         list.VtxBuffer.Size + reserve < 65'536;
+}
+
 // A host's imconfig.h may or may not give ImVec2 operators, so these have names.
 inline ImVec2 plus(ImVec2 a, ImVec2 b) { return {a.x + b.x, a.y + b.y}; }
 inline ImVec2 minus(ImVec2 a, ImVec2 b) { return {a.x - b.x, a.y - b.y}; }

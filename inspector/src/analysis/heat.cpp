@@ -1,0 +1,76 @@
+#include "analysis/heat.hpp"
+
+#ifndef IMGUI_DISABLE
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "common/colours.hpp"
+#include "statelens/timeline/analysis.hpp"
+
+namespace statelens::ui {
+namespace {
+
+constexpr std::string_view heat_key = "graph.heat";
+
+float warmth_of(std::uint64_t count, std::uint64_t most) {
+  if (count <= 1) return 0;
+  return static_cast<float>(std::log(static_cast<double>(count)) /
+                            std::log(static_cast<double>(std::max(most, count))));
+}
+
+}  // namespace
+
+bool shows_heat(const Panel& panel) { return panel.settings().number(heat_key, 0) != 0; }
+void show_heat(Panel& panel, bool on) { panel.settings().set_number(heat_key, on ? 1 : 0); }
+
+void Heat::update(const Timeline& timeline, ChartId chart) {
+  const Schema& schema = *timeline.catalog().chart(chart);
+  const std::size_t edges = schema.edges.size() + timeline.analysis().observed_edges(chart).size();
+  const bool same_shape =
+      chart == chart_ && coverage_.states.size() == schema.states.size() && coverage_.edges.size() == edges;
+  const bool unchanged = seq_ == timeline.last_seq() && time_ == timeline.now().game;
+  if (same_shape && (unchanged || ImGui::GetTime() < next_update_)) return;
+
+  chart_ = chart;
+  seq_ = timeline.last_seq();
+  time_ = timeline.now().game;
+  coverage_ = timeline.analysis().coverage(chart);
+  ++version_;
+  next_update_ = ImGui::GetTime() + static_cast<double>(coverage_.states.size() + edges) / 20'000;
+  most_visits_ = most_taken_ = 0;
+  for (const StateCoverage& state : coverage_.states) most_visits_ = std::max(most_visits_, state.visits);
+  for (const EdgeCoverage& edge : coverage_.edges) most_taken_ = std::max(most_taken_, edge.count);
+}
+
+float Heat::edge_warmth(std::span<const std::uint32_t> edges) const {
+  std::uint64_t count = 0;
+  for (const std::uint32_t edge : edges) count += coverage_.edges[edge].count;
+  return count == 0 ? -1 : warmth_of(count, most_taken_);
+}
+
+ImU32 Heat::state_colour(std::size_t state) const {
+  const StateCoverage& covered = coverage_.states[state];
+  return covered.reached ? colour(warmth_of(covered.visits, most_visits_)) : ui::state_colour(StateId::None);
+}
+
+ImU32 Heat::colour(float warmth) {
+  const std::array<ImVec4, 3> ramp{{{0.56F, 0.72F, 0.90F, 1}, {0.96F, 0.84F, 0.48F, 1}, {0.97F, 0.47F, 0.33F, 1}}};
+  const float place = std::clamp(warmth, 0.0F, 1.0F) * 2;
+  const std::size_t lower = place < 1 ? 0 : 1;
+  const float share = place - static_cast<float>(lower);
+  const auto mix = [&](float ImVec4::* part) {
+    return ramp[lower].*part * (1 - share) + ramp[lower + 1].*part * share;
+  };
+  return ImGui::ColorConvertFloat4ToU32({mix(&ImVec4::x), mix(&ImVec4::y), mix(&ImVec4::z), 1});
+}
+
+std::string Heat::brief(std::uint64_t count) {
+  if (count < 10'000) return std::to_string(count);
+  return count < 10'000'000 ? std::to_string(count / 1'000) + 'k' : std::to_string(count / 1'000'000) + 'M';
+}
+
+}  // namespace statelens::ui
+
+#endif

@@ -1,0 +1,49 @@
+// One chart's coverage as warmth, for the graph's heat map and the bars of the Coverage tab.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "common/compat.hpp"
+#include "common/panel.hpp"
+#include "statelens/timeline/coverage.hpp"
+
+#ifndef IMGUI_DISABLE
+
+namespace statelens::ui {
+
+[[nodiscard]] bool shows_heat(const Panel& panel);
+void show_heat(Panel& panel, bool on);
+
+class Heat {
+ public:
+  /// Afterwards `coverage` has all of the chart's states and edges. The counts of a large chart lag a little.
+  void update(const Timeline& timeline, ChartId chart);
+
+  [[nodiscard]] const Coverage& coverage() const { return coverage_; }
+  /// Goes up when `coverage` is read anew.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
+
+  /// From 0 to 1 on a logarithmic scale, or negative if never taken. `edges` are places in `Coverage::edges`.
+  [[nodiscard]] float edge_warmth(std::span<const std::uint32_t> edges) const;
+  /// Grey if never reached.
+  [[nodiscard]] ImU32 state_colour(std::size_t state) const;
+
+  [[nodiscard]] static ImU32 colour(float warmth);
+  /// `950`, `12k`, `3M`.
+  [[nodiscard]] static std::string brief(std::uint64_t count);
+
+ private:
+  ChartId chart_ = ChartId::None;
+  Coverage coverage_;
+  std::uint64_t version_ = 0;
+  Seq seq_ = Seq::None;
+  GameTime time_;
+  double next_update_ = 0;
+  std::uint64_t most_visits_ = 0;
+  std::uint64_t most_taken_ = 0;
+};
+
+}  // namespace statelens::ui
+
+#endif

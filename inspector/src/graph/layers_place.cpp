@@ -1,0 +1,224 @@
+// Positions across the flow: each item as near to its neighbours as the order of its layer allows.
+#include <cfloat>
+#include <cmath>
+
+#include "graph/layers.hpp"
+
+namespace statelens::ui {
+namespace {
+
+constexpr float immovable = 1e4F;
+
+struct Wish {
+  float y = 0;
+  float weight = 1;
+  /// The least distance from the one before.
+  float separation = 0;
+};
+
+/// Moves each `y` as little as keeps the order and the separations, within `low` and `high` if they leave the room.
+/// It is isotonic regression, by pooling adjacent violators.
+void grant(std::vector<Wish>& wishes, float low = -FLT_MAX, float high = FLT_MAX) {
+  struct Pool {
+    double y;
+    double weight;
+    std::size_t end;
+  };
+  std::vector<Pool> pools;
+  float offset = 0;
+  for (std::size_t index = 0; index < wishes.size(); ++index) {
+    offset += wishes[index].separation;
+    Pool pool{wishes[index].y - offset, wishes[index].weight, index + 1};
+    while (!pools.empty() && pools.back().y > pool.y) {
+      const Pool& last = pools.back();
+      pool.y = (pool.y * pool.weight + last.y * last.weight) / (pool.weight + last.weight);
+      pool.weight += last.weight;
+      pools.pop_back();
+    }
+    pools.push_back(pool);
+  }
+  const float highest = std::max(high - offset, low);
+  offset = 0;
+  std::size_t index = 0;
+  for (const Pool& pool : pools) {
+    for (; index < pool.end; ++index) {
+      offset += wishes[index].separation;
+      wishes[index].y = std::clamp(static_cast<float>(pool.y), low, highest) + offset;
+    }
+  }
+}
+
+}  // namespace
+
+float Layers::separation(Index above, Index below) const {
+  const Item& a = items_[above];
+  const Item& b = items_[below];
+  const float half = (a.size.y + b.size.y) / 2;
+  if (a.kind == Kind::State && b.kind == Kind::State) return half + 0.7F;
+  if (a.kind == Kind::State || b.kind == Kind::State) return half + 0.6F;
+  return std::max(half + (a.size.y > 0 && b.size.y > 0 ? 0.12F : 0.25F), port_spacing);
+}
+
+void Layers::relax(Layer& layer, Pull pull) {
+  std::vector<Wish> wishes;
+  wishes.reserve(layer.items.size());
+  for (std::size_t place = 0; place < layer.items.size(); ++place) {
+    const Index index = layer.items[place];
+    float sum = 0;
+    float weight = 0;
+    const auto feel = [&](const std::vector<Index>& links, End Link::* near, End Link::* far) {
+      for (const Index link : links) {
+        const End& other = links_[link].*far;
+        // A long edge holds itself straight more than it pulls on its ends.
+        float strength = items_[index].kind != Kind::State && items_[other.item].kind != Kind::State ? 3.F : 1.F;
+        if (items_[index].aside || items_[other.item].aside) strength = 0.001F;
+        sum += strength * (y_of(other) - (links_[link].*near).pin.value_or(0));
+        weight += strength;
+      }
+    };
+    if (pull != Pull::Up) feel(ties_[index].down, &Link::high, &Link::low);
+    if (pull != Pull::Down) feel(ties_[index].up, &Link::low, &Link::high);
+    Wish wish{items_[index].at.y, ties_[index].fixed ? immovable : 0.0005F};
+    if (weight > 0 && !ties_[index].fixed) wish = {sum / weight, weight};
+    wish.separation = place == 0 ? 0 : separation(layer.items[place - 1], index);
+    wishes.push_back(wish);
+  }
+  grant(wishes);
+  for (std::size_t place = 0; place < wishes.size(); ++place) items_[layer.items[place]].at.y = wishes[place].y;
+}
+
+void Layers::line_up_states() {
+  std::vector<std::vector<Index>> earlier(items_.size());
+  for (const Line& line : lines_) {
+    if (!line.low.pin && !line.high.pin && items_[line.low.item].kind == Kind::State) {
+      earlier[line.high.item].push_back(line.low.item);
+    }
+  }
+  for (Layer& layer : layers_) {
+    for (const Index index : layer.items) {
+      Item& item = items_[index];
+      if (item.kind != Kind::State || item.aside) continue;
+      float nearest = 1.2F;
+      const float y = item.at.y;
+      for (const Index other : earlier[index]) {
+        if (std::abs(items_[other].at.y - y) >= nearest) continue;
+        nearest = std::abs(items_[other].at.y - y);
+        item.at.y = items_[other].at.y;
+      }
+      ties_[index].fixed = true;
+    }
+    relax(layer, Pull::Both);
+  }
+}
+
+void Layers::straighten(const Line& line) {
+  float low = -FLT_MAX;
+  float high = FLT_MAX;
+  float sum = 0;
+  std::vector<Index> points;
+  const auto take = [&](Index index) {
+    if (items_[index].kind == Kind::State) return;
+    const std::vector<Index>& layer = layers_[static_cast<std::size_t>(items_[index].rank)].items;
+    const std::size_t place = ties_[index].place;
+    if (place > 0) low = std::max(low, items_[layer[place - 1]].at.y + separation(layer[place - 1], index));
+    if (place + 1 < layer.size()) {
+      high = std::min(high, items_[layer[place + 1]].at.y - separation(index, layer[place + 1]));
+    }
+    sum += items_[index].at.y;
+    points.push_back(index);
+  };
+  take(line.low.item);
+  for (Index step = 0; step < line.links; ++step) take(links_[line.first_link + step].high.item);
+  if (points.empty() || low > high + 0.001F) return;
+  float y = sum / static_cast<float>(points.size());
+  // Level with an end that cannot move, if it is near one.
+  for (const End& end : {line.low, line.high}) {
+    if (end.pin && std::abs(y_of(end) - y) < 1.5F) y = y_of(end);
+  }
+  for (const Index index : points) items_[index].at.y = std::clamp(y, low, std::max(low, high));
+}
+
+void Layers::place_ports(Index index, bool low_side) {
+  Item& item = items_[index];
+  const auto near = low_side ? &Link::high : &Link::low;
+  const auto far = low_side ? &Link::low : &Link::high;
+  const auto result = low_side ? &Link::high_y : &Link::low_y;
+  const std::vector<Index>& links = low_side ? ties_[index].down : ties_[index].up;
+  if (item.kind != Kind::State) {
+    for (const Index link : links) links_[link].*result = item.at.y;
+    return;
+  }
+
+  struct Port {
+    float y;
+    Index link;
+    auto operator<=>(const Port&) const = default;
+  };
+  constexpr Index mark = UINT32_MAX;
+  std::vector<Port> ports;
+  ports.reserve(links.size() + 1);
+  for (const Index link : links) {
+    ports.push_back({y_of((links_[link].*near).pin ? links_[link].*near : links_[link].*far), link});
+  }
+  if (low_side && item.initial) ports.push_back({item.at.y, mark});
+  std::sort(ports.begin(), ports.end());
+
+  const float reach = std::max(item.size.y / 2 - 0.42F, 0.0F);
+  std::vector<Wish> wishes;
+  float last_half = 0;
+  for (const Port& port : ports) {
+    const bool pinned = port.link != mark && (links_[port.link].*near).pin;
+    const bool loop = port.link != mark && items_[(links_[port.link].*far).item].kind == Kind::Loop;
+    const float half = loop ? loop_radius : 0;
+    const float room = std::max(reach - half, 0.0F);
+    // A line that cannot meet the side square on comes in nearer the middle than the corner.
+    const float offset = port.y - item.at.y;
+    const float wanted =
+        pinned || std::abs(offset) <= room ? offset : std::copysign(std::max(room - 0.2F, 0.0F), offset);
+    wishes.push_back(
+        {item.at.y + wanted, pinned ? immovable : 1, wishes.empty() ? 0 : last_half + half + port_spacing});
+    last_half = half;
+  }
+  grant(wishes, item.at.y - reach, item.at.y + reach - last_half);
+  for (std::size_t place = 0; place < ports.size(); ++place) {
+    if (ports[place].link == mark) {
+      item.mark_y = wishes[place].y;
+    } else {
+      Link& link = links_[ports[place].link];
+      link.*result = (link.*near).pin ? y_of(link.*near) : wishes[place].y;
+    }
+  }
+}
+
+void Layers::spread() {
+  for (Layer& layer : layers_) relax(layer, Pull::Down);
+  for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) relax(*layer, Pull::Up);
+  const auto settle = [this](int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      for (Layer& layer : layers_) relax(layer, Pull::Both);
+      for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) relax(*layer, Pull::Both);
+    }
+  };
+  const bool small = items_.size() < 400;
+  settle(small ? 30 : 4);
+  line_up_states();
+  settle(small ? 6 : 1);
+  for (int pass = 0; pass < 2; ++pass) {
+    for (const Line& line : lines_) straighten(line);
+  }
+
+  float top = FLT_MAX;
+  float bottom = -FLT_MAX;
+  for (const Item& item : items_) {
+    top = std::min(top, item.at.y - item.size.y / 2);
+    bottom = std::max(bottom, item.at.y + item.size.y / 2);
+  }
+  size_.y = bottom - top;
+  for (Item& item : items_) item.at.y -= top;
+  for (Index index = 0; index < items_.size(); ++index) {
+    place_ports(index, true);
+    place_ports(index, false);
+  }
+}
+
+}  // namespace statelens::ui

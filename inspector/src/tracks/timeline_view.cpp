@@ -1,0 +1,373 @@
+#include "tracks/timeline_view.hpp"
+
+#include "tracks/track_painter.hpp"
+
+#ifndef IMGUI_DISABLE
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "common/format.hpp"
+#include "common/menus.hpp"
+#include "common/widgets.hpp"
+#include "statelens/timeline/describe.hpp"
+
+namespace statelens::ui {
+namespace {
+
+/// A game with no more machines than this has a track for each, without pinning.
+constexpr std::size_t few_machines = 4;
+
+float ruler_height() { return std::round(em(1.3F)); }
+float marks_height() { return std::round(em(0.55F)); }
+float usual_lane_height() { return std::round(em(1.25F)); }
+
+/// Puts the cursor at a time, which mostly lies between two events.
+void scrub_to(Panel& panel, std::int64_t time) {
+  const Timeline& timeline = panel.timeline();
+  if (time >= panel.clock(timeline.now())) return panel.go_live();
+  const Seq seq = seq_at(timeline, time);
+  const std::optional<Event> before = timeline.event(seq);
+  const std::optional<Event> after = timeline.next(seq);
+  const Moment from = before ? before->at : Moment{};
+  const Moment to = after ? after->at : timeline.now();
+  const std::int64_t length = panel.clock(to) - panel.clock(from);
+  const double share = length > 0 ? static_cast<double>(time - panel.clock(from)) / static_cast<double>(length) : 0;
+  const auto between = [share](auto a, auto b) {
+    return a + static_cast<decltype(a)>(static_cast<double>(b - a) * share);
+  };
+  panel.move_cursor(seq, {{between(from.wall.ns, to.wall.ns)},
+                          {between(from.game.ns, to.game.ns)},
+                          Frame{between(raw(from.frame), raw(to.frame))}});
+}
+
+std::string words_for(const Panel& panel, const MachineInfo& machine, const TrackPart& part) {
+  const Schema& chart = *panel.catalog().chart(machine.chart);
+  if (part.blink) {
+    return shown(chart.path_of(part.blink->state)) + "\nEntered and left within one frame, at " +
+           format_time(part.blink->time, 3);
+  }
+  if (part.mark) {
+    const std::optional<Event> event = panel.timeline().event(part.mark->event);
+    if (!event) return "This event is no longer held.";
+    return std::string(title_of(event->kind)) + ' ' + describe(*event, &machine, panel.catalog()) + "\nAt " +
+           format_time(part.mark->time, 3) + ", frame " + format_count(raw(event->at.frame)) +
+           (part.mark->several ? ", among others" : "");
+  }
+  if (!part.span) return {};
+  const Track::Span& span = *part.span;
+  const std::int64_t length = std::min(span.end, panel.clock(panel.timeline().now())) - span.begin;
+  const std::string when = "\nFrom " + format_time(span.begin, 3) + " for " + format_duration(length);
+  if (span.kind == Track::Span::Kind::Lost) return "Events were lost here, so the states are not known." + when;
+  if (span.kind == Track::Span::Kind::Busy) return "Several short stays. Zoom in to see each." + when;
+  return shown(chart.path_of(span.state)) + (span.forced ? " (forced)" : "") + when;
+}
+
+class TimelineView final : public View {
+ public:
+  [[nodiscard]] const char* title() const override { return "Timeline"; }
+
+  void draw(Panel& panel) override {
+    list_machines(panel);
+    if (machines_.empty()) return empty_state("Select a machine to see its states along time.");
+
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 room = ImGui::GetContentRegionAvail();
+    const float gutter = gutter_width(panel, room.x);
+    const TimeAxis axis{range_, corner.x + gutter, std::max(room.x - gutter, 1.0F)};
+    const float top = corner.y + ruler_height();
+    const float bottom = std::max(corner.y + room.y, top + 1);
+    follow_cursor(panel);
+
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.4F), 0});
+    if (range_.shows_all() && panel.status().live) {
+      if (button("Recent", "Show the last ten seconds.")) range_ = {};
+    } else if (button("Whole run",
+                      "Show it all (0). Turn the wheel to zoom, drag the tracks to pan, and the ruler to scrub.")) {
+      range_.show_all();
+    }
+    ImGui::PopStyleVar();
+
+    ImGui::SetCursorScreenPos({axis.left, corner.y});
+    ImGui::InvisibleButton("ruler", {axis.width, ruler_height()});
+    bool hovered = ImGui::IsItemHovered();
+    const bool scrubbing = ImGui::IsItemActive();
+    if (scrubbing) scrub_to(panel, axis.time_at(ImGui::GetIO().MousePos.x));
+
+    ImGui::SetCursorScreenPos({axis.left, top});
+    const bool released = ImGui::InvisibleButton("tracks", {axis.width, bottom - top});
+    const bool over_tracks = ImGui::IsItemHovered();
+    const bool explains = over_tracks && wants_tooltip();
+    hovered |= over_tracks;
+    const bool clicked = released && !dragged_;
+    dragged_ = ImGui::IsItemActive() && (dragged_ || ImGui::IsMouseDragging(ImGuiMouseButton_Left));
+    steer(panel, axis, hovered);
+    range_.update(panel.clock(panel.timeline().now()), !panel.in_past() && !scrubbing && !dragged_);
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.PushClipRect({axis.left, corner.y}, {axis.left + axis.width, bottom}, true);
+    draw_ruler(list, axis, corner.y, bottom);
+    list.PopClipRect();
+    const Pointed pointed = draw_tracks(panel, axis, corner.x, top, bottom, over_tracks && !dragged_);
+    list.PushClipRect({axis.left - em(0.3F), corner.y}, {axis.left + axis.width, bottom}, true);
+    draw_cursor(list, panel, axis, corner.y, bottom);
+    list.PopClipRect();
+
+    if (explains && pointed.machine != nullptr) {
+      if (const std::string words = words_for(panel, *pointed.machine, pointed.part); !words.empty())
+        show_tooltip(words);
+    }
+    if (clicked) go_to(panel, axis, pointed);
+    if (pointed.machine != nullptr && ImGui::IsMouseReleased(ImGuiMouseButton_Right)) open_menu(panel, pointed);
+    draw_menu(panel);
+  }
+
+  [[nodiscard]] float wanted_height(const Panel& /*panel*/) const override {
+    return ruler_height() + std::max(height_with(usual_lane_height()), marks_height() + usual_lane_height()) + em(0.3F);
+  }
+
+ private:
+  struct Pointed {
+    const MachineInfo* machine = nullptr;
+    TrackPart part;
+  };
+  struct Menu {
+    MachineId machine = MachineId::None;
+    StateId state = StateId::None;
+    NameId trigger = NameId::None;
+  };
+
+  void list_machines(const Panel& panel) {
+    const Timeline& timeline = panel.timeline();
+    if (roster_ != timeline.roster_version()) {
+      roster_ = timeline.roster_version();
+      all_.clear();
+      for (std::size_t chart = 0; chart < timeline.catalog().chart_count() && all_.size() <= few_machines; ++chart) {
+        const std::span<const MachineId> ids = timeline.machines_of(ChartId(chart));
+        for (std::size_t place = 0; place < ids.size() && all_.size() <= few_machines; ++place)
+          all_.push_back(ids[place]);
+      }
+      if (all_.size() > few_machines) all_.clear();
+    }
+    machines_ = all_;
+    if (all_.empty()) {
+      machines_.assign(panel.pinned().begin(), panel.pinned().end());
+      if (panel.machine() != nullptr && !panel.is_pinned(panel.selected())) machines_.push_back(panel.selected());
+    }
+    std::erase_if(tracks_, [this](const auto& entry) {
+      return std::find(machines_.begin(), machines_.end(), entry.first) == machines_.end();
+    });
+  }
+
+  [[nodiscard]] float gutter_width(const Panel& panel, float room) const {
+    float width = text_width("Whole run") + em(1.1F);
+    for (const MachineId id : machines_) {
+      width = std::max(width, text_width(shown(panel.timeline().machine(id)->name)) + em(1.7F));
+    }
+    return std::round(std::min(width, std::min(em(10), room * 0.35F)));
+  }
+
+  [[nodiscard]] std::size_t lanes_of(MachineId id) const {
+    const auto track = tracks_.find(id);
+    return track == tracks_.end() ? 1 : std::max<std::size_t>(track->second.lanes().size(), 1);
+  }
+
+  [[nodiscard]] float height_with(float lane_height) const {
+    float height = 0;
+    for (const MachineId id : machines_) height += marks_height() + lane_height * static_cast<float>(lanes_of(id));
+    return height;
+  }
+
+  void follow_cursor(const Panel& panel) {
+    // A finished run opens with all of it in view.
+    if (!std::exchange(started_, true) && !panel.status().live) range_.show_all();
+    range_.update(panel.clock(panel.timeline().now()), false);
+    if (panel.cursor() == cursor_) return;
+    cursor_ = panel.cursor();
+    if (panel.in_past()) {
+      range_.reveal(panel.clock(panel.cursor_time()));
+    } else {
+      range_.follow();
+    }
+  }
+
+  void steer(const Panel& panel, const TimeAxis& axis, bool hovered) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (dragged_) {
+      range_.pan(static_cast<double>(-io.MouseDelta.x / axis.width));
+      scroll_ -= io.MouseDelta.y;
+    }
+    if (!hovered) return;
+    const auto anchor = static_cast<double>((io.MousePos.x - axis.left) / axis.width);
+    if (io.MouseWheel != 0) range_.zoom_by(std::pow(1.4, static_cast<double>(io.MouseWheel)), anchor);
+    if (io.MouseWheelH != 0) range_.pan(static_cast<double>(io.MouseWheelH) * -0.1);
+    if (!panel.has_keyboard()) return;
+    if (typed('+') || typed('=')) range_.zoom_by(2, anchor);
+    if (typed('-')) range_.zoom_by(0.5, anchor);
+    if (typed('0')) range_.show_all();
+  }
+
+  void draw_ruler(ImDrawList& list, const TimeAxis& axis, float top, float bottom) const {
+    const auto time_of = [&](float width) {
+      return static_cast<std::int64_t>(static_cast<double>(range_.length()) *
+                                       std::min(static_cast<double>(width / axis.width), 1.0));
+    };
+    const int decimals = ticks_for(time_of(em(3))).decimals;
+    const Ticks ticks = ticks_for(time_of(text_width(format_time(range_.end(), decimals)) + em(1.6F)));
+    for (std::int64_t time = range_.begin() / ticks.step * ticks.step; time <= range_.end(); time += ticks.step) {
+      if (time < range_.begin()) continue;
+      const float x = std::round(axis.x_of(time));
+      list.AddRectFilled({x, top + em(0.15F)}, {x + 1, bottom}, faded(colour_of(Tone::Plain), 0.13F));
+      const std::string label = format_time(time, ticks.decimals);
+      if (x + em(0.3F) + text_width(label) > axis.left + axis.width) continue;
+      draw_text(list, {x + em(0.3F), top}, colour_of(Tone::Dim), label);
+    }
+  }
+
+  Pointed draw_tracks(Panel& panel, const TimeAxis& axis, float left, float top, float bottom, bool hovered) {
+    float lane_height = std::round(em(1.6F));
+    while (lane_height > em(1.05F) && height_with(lane_height) > bottom - top) --lane_height;
+    const ImVec2 pointer = ImGui::GetIO().MousePos;
+    if (ImGui::IsWindowHovered() && pointer.x < axis.left) scroll_ -= ImGui::GetIO().MouseWheel * em(2);
+    const float overflow = std::max(height_with(lane_height) - (bottom - top), 0.0F);
+    scroll_ = std::clamp(scroll_, 0.0F, overflow);
+
+    const Timeline& timeline = panel.timeline();
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    ImGui::PushClipRect({left, top}, {axis.left + axis.width, bottom}, true);
+    Pointed pointed;
+    float y = std::round(top - scroll_);
+    for (const MachineId id : machines_) {
+      const float height = marks_height() + lane_height * static_cast<float>(lanes_of(id));
+      if (y + height > top && y < bottom) {
+        const MachineInfo& machine = *timeline.machine(id);
+        Track& track = tracks_[id];
+        track.update(timeline, machine, range_.begin(), range_.end(),
+                     range_.length() / static_cast<std::int64_t>(std::max(axis.width / em(0.11F), 1.0F)));
+        const bool within = hovered && pointer.y >= y && pointer.y < y + height;
+        list.PushClipRect({axis.left, top}, {axis.left + axis.width, bottom}, true);
+        const TrackPart part =
+            paint_track(list, track, *timeline.catalog().chart(machine.chart), axis, {y, marks_height(), lane_height},
+                        panel.clock(timeline.now()), within ? std::optional(pointer) : std::nullopt);
+        draw_eviction(list, machine, track, axis, y + marks_height() + (lane_height - em()) / 2);
+        list.PopClipRect();
+        if (within) pointed = {&machine, part};
+        draw_name(panel, machine, {left, y + marks_height()}, {axis.left - left, lane_height});
+      }
+      y += height;
+    }
+    if (overflow > 0) {
+      const float share = (bottom - top) / (bottom - top + overflow);
+      const ImVec2 thumb{axis.left - em(0.25F), top + scroll_ * share};
+      list.AddRectFilled(thumb, plus(thumb, {em(0.15F), (bottom - top) * share}), colour_of(Tone::Dim));
+    }
+    ImGui::PopClipRect();
+    return pointed;
+  }
+
+  static void draw_eviction(ImDrawList& list, const MachineInfo& machine, const Track& track, const TimeAxis& axis,
+                            float y) {
+    if (machine.evicted == 0) return;
+    const std::deque<Track::Span>& spans = track.lanes().front().spans;
+    const float room = (spans.empty() ? axis.left + axis.width : axis.x_of(spans.front().begin)) - axis.left - em(0.6F);
+    if (room > em(3)) draw_text(list, {axis.left + em(0.3F), y}, colour_of(Tone::Dim), "no longer held", room);
+  }
+
+  static void draw_name(Panel& panel, const MachineInfo& machine, ImVec2 at, ImVec2 size) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const bool pinned = panel.is_pinned(machine.id);
+    const bool selected = panel.selected() == machine.id;
+    ImGui::PushID(static_cast<int>(raw(machine.id)));
+    ImGui::SetCursorScreenPos(at);
+    if (ImGui::InvisibleButton("pin", {em(1.1F), size.y})) panel.set_pinned(machine.id, !pinned);
+    const ImU32 colour =
+        pinned ? colour_of(Tone::Accent) : faded(colour_of(Tone::Plain), ImGui::IsItemHovered() ? 1 : 0.4F);
+    tooltip(pinned ? "Unpin this track." : "Pin this track, to compare it with another machine's.");
+    const ImVec2 head{at.x + em(0.5F), at.y + size.y / 2 - em(0.17F)};
+    list.AddLine(plus(head, {-0.5F, em(0.2F)}), plus(head, {-0.5F, em(0.55F)}), colour, em(0.08F));
+    if (pinned) {
+      list.AddCircleFilled(head, em(0.25F), colour);
+    } else {
+      list.AddCircle(head, em(0.23F), colour, 0, em(0.08F));
+    }
+
+    const float width = std::max(size.x - em(1.4F), 1.0F);
+    ImGui::SetCursorScreenPos({at.x + em(1.1F), at.y});
+    if (ImGui::InvisibleButton("name", {width, size.y})) panel.select(machine.id);
+    const std::string name = shown(machine.name);
+    if (text_width(name) > width) tooltip(name);
+    draw_text(list, {at.x + em(1.1F), at.y + (size.y - em(1.05F)) / 2},
+              colour_of(selected || ImGui::IsItemHovered() ? Tone::Plain : Tone::Dim), name, width);
+    ImGui::PopID();
+  }
+
+  void draw_cursor(ImDrawList& list, const Panel& panel, const TimeAxis& axis, float top, float bottom) const {
+    const std::int64_t time = panel.clock(panel.cursor_time());
+    if (time < range_.begin() || time > range_.end()) return;
+    const float x = std::round(axis.x_of(time));
+    const ImU32 colour = colour_of(panel.in_past() ? Tone::Past : Tone::Accent);
+    const float half = std::max(1.0F, std::round(em(0.06F)));
+    list.AddRectFilled({x - half, top + em(panel.in_past() ? 0.5F : 1.1F)}, {x + half, bottom}, colour);
+    if (!panel.in_past()) return;
+    const std::string label = panel.timeline().frames_marked() ? "frame " + format_count(raw(panel.cursor_time().frame))
+                                                               : format_time(time, 3);
+    const float width = text_width(label) + em(0.7F);
+    const float left = std::max(std::min(x - width / 2, axis.left + axis.width - width), axis.left - em(0.3F));
+    list.AddRectFilled({left, top}, {left + width, top + em(1.1F)}, colour, em(0.25F));
+    draw_text(list, {left + em(0.35F), top}, text_colour_on(colour), label);
+  }
+
+  static void go_to(Panel& panel, const TimeAxis& axis, const Pointed& pointed) {
+    if (pointed.machine != nullptr) panel.select(pointed.machine->id);
+    if (pointed.part.mark) return panel.move_cursor(pointed.part.mark->event);
+    if (pointed.part.blink) return panel.move_cursor(pointed.part.blink->entered);
+    const std::int64_t time = axis.time_at(ImGui::GetIO().MousePos.x);
+    // A stay that is drawn wider than it was is hit all the same.
+    const std::optional<Track::Span>& span = pointed.part.span;
+    if (span && (time < span->begin || time >= span->end)) return panel.move_cursor(span->entered);
+    scrub_to(panel, time);
+  }
+
+  void open_menu(const Panel& panel, const Pointed& pointed) {
+    const TrackPart& part = pointed.part;
+    menu_ = {pointed.machine->id};
+    if (part.span && part.span->kind == Track::Span::Kind::Stay) menu_.state = part.span->state;
+    if (part.blink) menu_.state = part.blink->state;
+    const std::optional<Event> event = part.mark ? panel.timeline().event(part.mark->event) : std::nullopt;
+    if (event && event->kind == EventKind::Trigger) menu_.trigger = event->name;
+    if (menu_.state != StateId::None || menu_.trigger != NameId::None) ImGui::OpenPopup("menu");
+  }
+
+  void draw_menu(Panel& panel) const {
+    if (!ImGui::BeginPopup("menu")) return;
+    if (const MachineInfo* machine = panel.timeline().machine(menu_.machine)) {
+      state_menu_items(panel, *machine, menu_.state);
+      trigger_menu_items(panel, *machine, menu_.trigger);
+    } else {
+      ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+  }
+
+  std::optional<std::uint64_t> roster_;
+  /// Every machine, if there are few.
+  std::vector<MachineId> all_;
+  std::vector<MachineId> machines_;
+  std::map<MachineId, Track> tracks_;
+
+  TimeRange range_;
+  bool started_ = false;
+  Seq cursor_ = Seq::Last;
+  float scroll_ = 0;
+  bool dragged_ = false;
+  Menu menu_;
+};
+
+}  // namespace
+
+std::unique_ptr<View> make_timeline_view() { return std::make_unique<TimelineView>(); }
+
+}  // namespace statelens::ui
+
+#endif
