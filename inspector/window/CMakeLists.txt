@@ -1,4 +1,4 @@
-add_library(statelens_window STATIC fonts.cpp theme.cpp window.cpp)
+add_library(statelens_window STATIC fonts.cpp key_latch.cpp theme.cpp window.cpp)
 target_include_directories(statelens_window PUBLIC ..)
 target_link_libraries(statelens_window PRIVATE ${CMAKE_DL_LIBS})
 statelens_strict(statelens_window)

@@ -93,6 +93,10 @@ Window::Window(GLFWwindow* handle, const WindowOptions& options) : handle_{handl
     }
   }
   ImGui::GetIO().IniFilename = settings_file_.empty() ? nullptr : settings_file_.c_str();
+  // The back end passes each key on to the callback that it finds.
+  glfwSetKeyCallback(handle_, [](GLFWwindow* target, int key, int /*scancode*/, int action, int modifiers) {
+    static_cast<Window*>(glfwGetWindowUserPointer(target))->key_latch_.note(key, action, modifiers);
+  });
   ImGui_ImplGlfw_InitForOpenGL(handle_, true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
   follow_display_scale();
@@ -139,6 +143,7 @@ void Window::begin_frame(double idle_seconds) {
   follow_display_scale();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
+  key_latch_.hold();
   ImGui::NewFrame();
 
   const ImVec4 colour = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
@@ -153,6 +158,7 @@ void Window::end_frame() {
 
 void Window::render() {
   ImGui::Render();
+  key_latch_.let_go();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 

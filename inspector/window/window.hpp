@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "window/key_latch.hpp"
+
 struct GLFWwindow;
 struct ImFont;
 
@@ -74,6 +76,7 @@ class Window {
   float scale_ = 0;
   std::string settings_file_;
   std::vector<std::string> dropped_files_;
+  KeyLatch key_latch_;
 };
 
 }  // namespace statelens
