@@ -15,7 +15,7 @@ statelens_use(statelens_demo_game PRIVATE spdlog)
 statelens_program(statelens_demo OUTPUT_NAME statelens-demo
   SOURCES app/captions.cpp app/devices.cpp app/main.cpp app/options.cpp app/pace.cpp app/screen.cpp
           render/mesh.cpp render/renderer.cpp
-  LINK statelens_demo_game statelens_window statelens::inspector statelens::trace
+  LINK statelens_demo_game statelens_window statelens::inspector statelens::log statelens::trace statelens::remote
   USES cli11 glfw)
 set_source_files_properties(app/options.cpp PROPERTIES COMPILE_DEFINITIONS STATELENS_VERSION="${PROJECT_VERSION}")
 

@@ -16,7 +16,8 @@ namespace {
 
 }  // namespace
 
-Game::Game(statelens::Live& live, const SceneKind& kind, const SceneOptions& options) : live_{live} {
+Game::Game(statelens::Live& live, const SceneKind& kind, const SceneOptions& options, BeforeScene before_scene)
+    : live_{live}, before_scene_{std::move(before_scene)} {
   load(kind, options);
 }
 
@@ -30,6 +31,7 @@ statelens::Status Game::play(const Script& script) {
 void Game::load(const SceneKind& kind, const SceneOptions& options) {
   script_.reset();
   scene_.reset();
+  if (before_scene_) before_scene_(kind);
   input_ = {};
   kind_ = &kind;
   options_ = options;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -19,8 +20,10 @@ inline constexpr double frame_seconds = 1.0 / 60;
 
 class Game {
  public:
-  /// `live` must outlive it.
-  Game(statelens::Live& live, const SceneKind& kind, const SceneOptions& options);
+  using BeforeScene = std::function<void(const SceneKind&)>;
+
+  /// `live` must outlive it. `before_scene` is called when one scene has gone and the next is about to be made.
+  Game(statelens::Live& live, const SceneKind& kind, const SceneOptions& options, BeforeScene before_scene = {});
 
   /// Takes input from `script` from now on. Refuses one that names what the scene lacks.
   [[nodiscard]] statelens::Status play(const Script& script);
@@ -42,6 +45,7 @@ class Game {
 
  private:
   statelens::Live& live_;
+  BeforeScene before_scene_;
   const SceneKind* kind_ = nullptr;
   SceneOptions options_;
   std::unique_ptr<Scene> scene_;

@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <iostream>
 #include <statelens/live/live.hpp>
+#include <statelens/log/event_log.hpp>
 #include <statelens/model/text.hpp>
+#include <statelens/remote/server.hpp>
 #include <statelens/trace/export.hpp>
 #include <statelens/trace/file_actions.hpp>
+#include <statelens/trace/recording.hpp>
 
 #include "app/game.hpp"
 #include "app/log.hpp"
@@ -72,21 +75,51 @@ Status run(const Options& options) {
   }
 
   statelens::Live live{memory_budget(options)};
+  std::unique_ptr<statelens::Server> server;
+  if (!options.listen.empty()) {
+    auto started = statelens::Server::start(live, options.listen, {.program = "statelens-demo"});
+    if (!started) return started.error();
+    server = *std::move(started);
+  }
+  std::unique_ptr<statelens::Recording> recording;
+  if (!options.record.empty()) {
+    statelens::RecordOptions record{.program = "statelens-demo"};
+    record.tail_bytes = room_for_crowd(options, 1024, record.tail_bytes);
+    auto started = statelens::Recording::start(live, statelens::to_path(options.record), record);
+    if (!started) return started.error();
+    recording = *std::move(started);
+  }
 
-  Game game{live, *options.scene, options.scene_options};
+  std::optional<statelens::EventLog> event_log;
+  const auto choose_log = [&](const SceneKind& kind) {
+    live.refresh();
+    event_log.reset();
+    if (!kind.is_crowd()) event_log.emplace(nullptr, live);
+  };
+  Game game{live, *options.scene, options.scene_options, choose_log};
   if (!options.script.empty()) {
     if (Status bound = game.play(*script); !bound) return bound;
   }
 
-  Pace pace{game, options.frames, [] {}};
+  live.refresh();
+  if (server) log_info("listening on " + server->address());
+
+  Pace pace{game, options.frames, [&] {
+              if (recording && options.frames) recording->wait_for_writer();
+            }};
   Status status;
   if (window) status = show(*window, game, pace, options);
   while (!window && !pace.finished()) pace.run_due_frames();
 
   live.refresh();
+  server.reset();
+  event_log.reset();
   if (options.dump) {
     export_events(live.timeline(), statelens::EventFormat::JsonLines, std::cout);
     if (!std::cout.flush()) status = Error{"cannot write the dump to standard output"};
+  }
+  if (recording) {
+    if (Status closed = recording->close(); !closed) return closed;
   }
   return status;
 }

@@ -69,10 +69,11 @@ void Screen::draw_scene_bar(float width) {
     if (ImGui::Button(name.c_str())) chosen = &kind;
     ImGui::PopStyleColor();
   }
-  if (game_.kind().make == make_crowd_scene) {
+  if (game_.kind().is_crowd()) {
     ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32_WHITE);
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, style.Colors[ImGuiCol_ButtonHovered]);
     if (ImGui::Checkbox("Plant two faults", &options.faults)) chosen = &game_.kind();
-    ImGui::PopStyleColor();
+    ImGui::PopStyleColor(2);
     if (ImGui::IsItemHovered()) ImGui::SetTooltip("Starts again with two broken guards. Watch the panel's Findings.");
   }
   ImGui::End();

@@ -14,9 +14,9 @@ struct Cube {
   /// From a press on the cube until the release, wherever that is.
   bool pressed = false;
   vec3 colour{0};
-  vec3 default_colour = colours::white;
-  vec3 over_colour = colours::yellow;
-  vec3 down_colour = colours::green;
+  vec3 rest_colour = colours::white;
+  vec3 hover_colour = colours::yellow;
+  vec3 press_colour = colours::green;
 };
 
 statelens::Chart<Cube, CubeState> cube_chart() {
@@ -32,9 +32,9 @@ statelens::Chart<Cube, CubeState> cube_chart() {
     const auto paint = [colour](Cube& cube) { cube.colour = cube.*colour; };
     return chart.state(state, site).on_enter(paint).on_update(paint).resting();
   };
-  painted(Default, &Cube::default_colour).when(hovered, MouseOver);
-  painted(MouseOver, &Cube::over_colour).when(pressed, MouseDown).when(left, Default);
-  painted(MouseDown, &Cube::down_colour).when(released, MouseOver);
+  painted(Default, &Cube::rest_colour).when(hovered, MouseOver);
+  painted(MouseOver, &Cube::hover_colour).when(pressed, MouseDown).when(left, Default);
+  painted(MouseDown, &Cube::press_colour).when(released, MouseOver);
   chart.initial(Default);
   return chart.build();
 }
@@ -42,14 +42,14 @@ statelens::Chart<Cube, CubeState> cube_chart() {
 class CubeScene final : public Scene {
  public:
   CubeScene() {
-    machine_.tune("Default colour", &cube_.default_colour, statelens::Look::Colour);
-    machine_.tune("MouseOver colour", &cube_.over_colour, statelens::Look::Colour);
-    machine_.tune("MouseDown colour", &cube_.down_colour, statelens::Look::Colour);
+    machine_.tune("rest colour", &cube_.rest_colour, statelens::Look::Colour);
+    machine_.tune("hover colour", &cube_.hover_colour, statelens::Look::Colour);
+    machine_.tune("press colour", &cube_.press_colour, statelens::Look::Colour);
     machine_.start();
   }
 
   void update(const Input& input, float dt) override {
-    shape_.yaw += 0.25F * dt;
+    shape_.yaw += 0.33F * dt;
     cube_.hovered = input.points_at(shape_);
     cube_.pressed = input.pressed(Button::Mouse) ? cube_.hovered : cube_.pressed && input.down(Button::Mouse);
     machine_.update(dt);
@@ -59,7 +59,10 @@ class CubeScene final : public Scene {
     picture.headline = view.state_of(machine_.id());
     picture.hint = "Point at the cube and press it. Then step back through its history, or force a state.";
     picture.add_ground();
-    picture.add(shape_, view.value(machine_.id(), picture.headline + " colour", cube_.colour));
+    const char* tunable = view.is_in(machine_.id(), "MouseDown")   ? "press colour"
+                          : view.is_in(machine_.id(), "MouseOver") ? "hover colour"
+                                                                   : "rest colour";
+    picture.add(shape_, view.value(machine_.id(), tunable, cube_.colour));
   }
 
   Camera camera() const override { return {{0, 5.6F, 8.2F}, shape_.centre}; }

@@ -104,7 +104,7 @@ class KeysScene final : public Scene {
     draw_vending(picture, view);
   }
 
-  Camera camera() const override { return {{2.5F, 7, 12}, {0, 1.2F, 0}}; }
+  Camera camera() const override { return {{2.2F, 7.6F, 13.2F}, {0, 1.2F, 0}}; }
   vec3 empty_spot() const override { return {0, 0, 4}; }
   statelens::MachineId main_machine() const override { return vending_machine_.id(); }
   statelens::MachineId machine_at(const Ray& ray) const override {

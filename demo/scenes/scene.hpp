@@ -53,6 +53,8 @@ class Scene {
 struct SceneKind {
   std::string_view name;
   std::unique_ptr<Scene> (*make)(const SceneOptions& options);
+
+  [[nodiscard]] bool is_crowd() const { return name == "crowd"; }
 };
 
 [[nodiscard]] std::span<const SceneKind> scene_kinds();

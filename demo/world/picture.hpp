@@ -17,6 +17,7 @@ inline const vec3 orange{1, 0.56F, 0.18F};
 inline const vec3 red{0.96F, 0.26F, 0.28F};
 inline const vec3 purple{0.7F, 0.46F, 1};
 inline const vec3 steel{0.42F, 0.48F, 0.6F};
+inline const vec3 turf{0.22F, 0.46F, 0.42F};
 inline const vec3 ink{0.08F, 0.09F, 0.13F};
 inline const vec3 ground{0.2F, 0.235F, 0.315F};
 inline const vec3 sky{0.075F, 0.09F, 0.13F};

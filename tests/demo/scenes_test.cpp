@@ -73,7 +73,7 @@ TEST(Cube, LeavesAForcedStateButNotAHeldOne) {
 
 TEST(Cube, ShowsTheColourThatItHadAtTheCursor) {
   Play run{"cube", "10 point cube\n20 down mouse", 30};
-  run.tune("Cube", "MouseDown colour", statelens::Vector{{1, 0, 1, 0}, 3, true});
+  run.tune("Cube", "press colour", statelens::Vector{{1, 0, 1, 0}, 3, true});
   run.run(1);
   EXPECT_EQ(cube_colour(run), (vec3{1, 0, 1}));
   EXPECT_EQ(cube_colour(run, run.entry("Cube", "Default")), colours::white);

@@ -71,7 +71,7 @@ class CrowdScene final : public Scene {
     }
   }
 
-  Camera camera() const override { return {vec3{0, 3.5F, 2.3F} * (half_width() + 1.5F), {0, 0, half_width() / 12}}; }
+  Camera camera() const override { return {vec3{0, 3.35F, 2.2F} * (half_width() + 1.5F), {0, 0, half_width() / 12}}; }
   bool uses_pointer() const override { return true; }
   std::vector<std::string> objects() const override {
     std::vector<std::string> names;

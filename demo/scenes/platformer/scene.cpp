@@ -53,15 +53,13 @@ class PlatformerScene final : public Scene {
     picture.headline = view.state_of(player_machine_.id());
     picture.hint = "Run with WASD, jump with space, walk off the ledge. Step back to see a ghost of the past.";
     picture.add_ground();
-    for (const Shape& shape : level_) {
-      const bool is_plateau = &shape == level_.data();
-      picture.solids.push_back({shape, colours::steel * (is_plateau ? 0.85F : 1.25F), 1, is_plateau ? 1.0F : 0.0F});
-    }
+    picture.solids.push_back({.shape = level_.front(), .colour = colours::turf, .grid = 1});
+    for (const Shape& shape : std::span{level_}.subspan(1)) picture.add(shape, colours::steel * 1.4F);
     draw_actors(picture, view.present(), 1);
     if (view.is_past()) draw_actors(picture, view, ghost_opacity);
   }
 
-  Camera camera() const override { return {focus_ + vec3{0, 14, 21}, focus_ + vec3{0, 1, 0}}; }
+  Camera camera() const override { return {focus_ + vec3{0, 13, 18.5F}, focus_ + vec3{0, 1, 0}}; }
   vec3 empty_spot() const override { return focus_ + vec3{0, 0, 6}; }
   statelens::MachineId main_machine() const override { return player_machine_.id(); }
   statelens::MachineId machine_at(const Ray& ray) const override {
