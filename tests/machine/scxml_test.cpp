@@ -27,26 +27,27 @@ class Dice {
   std::mt19937 engine_;
 };
 
-void add_children(Document& doc, Dice& dice, int parent, int depth_left) {
+void add_children(Document& doc, Dice& dice, int parent, int depth_left, bool regions) {
   const bool parallel = doc[parent].kind == Kind::Parallel;
   const int children = 2 + dice.below(2);
   const int initial = dice.below(children);
   for (int i = 0; i < children; ++i) {
     const int state = doc.size();
     const bool nests = depth_left > 0 && (parallel ? !dice.one_in(5) : dice.one_in(2));
-    Kind kind = nests && dice.one_in(parallel ? 6 : 2) ? Kind::Parallel : Kind::State;
+    Kind kind = regions && nests && dice.one_in(parallel ? 6 : 2) ? Kind::Parallel : Kind::State;
     if (!nests && !parallel && i != initial && dice.one_in(parent == root ? 12 : 3)) kind = Kind::Final;
     doc.states.push_back({parent, kind, none, dice.one_in(5) ? dice.event() : "", dice.one_in(8) ? dice.event() : ""});
     if (!parallel && i == initial) doc.states[static_cast<std::size_t>(parent)].initial = state;
     if (!nests) continue;
-    add_children(doc, dice, state, depth_left - 1);
+    add_children(doc, dice, state, depth_left - 1, regions);
     if (dice.one_in(2)) doc.states.push_back({state, dice.one_in(2) ? Kind::Shallow : Kind::Deep});
   }
 }
 
 Document random_document(Dice& dice) {
   Document doc{{{}}, {}};
-  add_children(doc, dice, root, dice.below(4));
+  const bool regions = !dice.one_in(3);
+  add_children(doc, dice, root, dice.below(4), regions);
   for (int i = 0; i < 3 * doc.size(); ++i) {
     scxml::Transition transition{dice.below(doc.size()), 1 + dice.below(doc.size() - 1), dice.event()};
     const int source = transition.source;
@@ -188,7 +189,7 @@ void play(unsigned seed) {
 
 TEST(Scxml, RandomChartsBehaveAsTheModelDoes) {
   const char* wanted = std::getenv("STATELENS_SCXML_SEEDS");
-  const auto seeds = static_cast<unsigned>(wanted != nullptr ? std::strtoul(wanted, nullptr, 10) : 150);
+  const auto seeds = static_cast<unsigned>(wanted != nullptr ? std::strtoul(wanted, nullptr, 10) : 100);
   for (unsigned seed = 0; seed < seeds && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     play(seed);

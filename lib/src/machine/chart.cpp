@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <forward_list>
 
 #include "machine/chart_data.hpp"
 
@@ -27,19 +26,6 @@ const EnumEntry* find_enumerator(std::span<const EnumEntry> enumerators, std::ui
     if (static_cast<std::uint64_t>(entry.value) == number) return &entry;
   }
   return nullptr;
-}
-
-const Name* hash_names(std::span<const EnumEntry> entries) {
-  struct Kept {
-    std::mutex mutex;
-    std::forward_list<std::vector<Name>> lists;
-  };
-  // Never destroyed, so that a global's destructor can still send.
-  static Kept& kept = *new Kept;
-  const std::lock_guard lock(kept.mutex);
-  std::vector<Name>& names = kept.lists.emplace_front();
-  for (const EnumEntry& entry : entries) names.emplace_back(entry.name);
-  return names.data();
 }
 
 StateId ChartData::find(const Key& key) const noexcept {

@@ -20,22 +20,6 @@ class TextPool;
 
 /// The parent of the top-level states.
 inline constexpr StateId root_state = StateId::None;
-inline constexpr std::uint32_t no_slot = UINT32_MAX;
-
-/// A piece of the game's code, described for when it throws.
-struct CodePlace {
-  /// Reads before a state's name: `the entry action of`.
-  const char* what = "";
-  StateId state = StateId::None;
-  Site site = Site::none();
-};
-
-struct Action {
-  Callable callable;
-  /// The State object that it is called on, in place of the subject.
-  std::uint32_t object = no_slot;
-  CodePlace place;
-};
 
 struct Edge {
   /// `root_state` for an any-state edge.

@@ -12,8 +12,8 @@ Extra* make_extra(const ChartData& chart) {
   if (!chart.nested && chart.factories.empty()) return nullptr;
   auto extra = std::make_unique<Extra>();
   if (chart.nested) {
-    extra->active.reserve(chart.max_active);
-    extra->since.reserve(chart.max_active);
+    extra->active.resize(chart.max_active);
+    extra->since.resize(chart.max_active);
     extra->remembered.resize(chart.history_count);
     if (chart.max_leaves > 1) extra->choices.resize(chart.max_leaves);
   }
@@ -42,6 +42,7 @@ const char* MachineCore::on_send(Probe& probe, const Request& request) {
 MachineCore::MachineCore(const ChartReference& chart, void* subject, Owner owner, std::string_view name, Site site)
     : Probe(name, chart.data_->spec(), &driver, site),
       state_(chart.data_->initial),
+      uses_table_(!chart.data_->table.empty()),
       chart_(chart.data_),
       extra_(make_extra(*chart_)) {
   chart_->retain();
@@ -79,6 +80,7 @@ void MachineCore::take_over(MachineCore& other) noexcept {
   in_state_ = other.in_state_;
   in_subject_ = other.in_subject_;
   set_up_ = other.set_up_;
+  uses_table_ = other.uses_table_;
   waiting_ = other.waiting_;
   chart_ = other.chart_->retain();
   subject_ = other.subject_;
@@ -163,6 +165,7 @@ Status MachineCore::rebind(const Key& from, Name declared, Name trigger) {
   for (const Edge& edge : chart_->edges) {
     if (edge.from != source || edge.kind != EdgeKind::Trigger || edge.trigger.key() != declared.key()) continue;
     found = true;
+    uses_table_ = 0;
     if (extra_ == nullptr) extra_ = new Extra;
     std::erase_if(extra_->bindings, [&](const Binding& binding) { return binding.edge == &edge; });
     extra_->bindings.push_back({&edge, trigger.key()});

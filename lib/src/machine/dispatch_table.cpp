@@ -1,45 +1,103 @@
 #include "machine/dispatch_table.hpp"
 
+#include <algorithm>
+
 #include "machine/chart_data.hpp"
 
 namespace statelens::detail::inline engine {
 namespace {
 
 constexpr std::size_t max_cells = 16'384;
-constexpr std::uint64_t tries_for_each_width = 32;
+constexpr std::size_t max_hops = 65'536;
+/// The bits below this are a name's length, and not its hash.
+constexpr unsigned first_hash_bit = 16;
 
-bool is_plain(const Edge& edge) {
-  return !edge.guard.callable && edge.action.callable.payload == nullptr && edge.to != StateId::None;
+bool is_active_in(const ChartData& chart, StateId state, const Node& leaf) {
+  return state == leaf.id || chart.contains(state, leaf.id);
 }
+
+Hop hop_of(const Node& node, Phase phase) { return {node.actions(phase), node.id}; }
 
 }  // namespace
 
-// Looks for a multiplier that gives the triggers of each state a column each, in as few columns as it can.
+// Looks for the fewest bits of a key that tell the triggers of each state apart.
 void DispatchTable::fill(const ChartData& chart) {
-  if (chart.nested) return;
+  if (chart.max_leaves > 1) return;
+  std::vector<const Edge*> edges;
   for (unsigned bits = 1; chart.nodes.size() << bits <= max_cells; ++bits) {
-    columns_ = std::size_t{1} << bits;
-    shift_ = 64 - bits;
-    for (std::uint64_t attempt = 1; attempt <= tries_for_each_width; ++attempt) {
-      multiplier_ = mix(attempt) | 1U;
-      if (try_fill(chart)) return;
+    mask_ = (std::size_t{1} << bits) - 1;
+    for (shift_ = first_hash_bit; shift_ + bits <= 64; ++shift_) {
+      if (!try_keys(chart, edges)) continue;
+      add_routes(chart, edges);
+      return;
     }
   }
-  cells_ = std::vector<Cell>();
 }
 
-bool DispatchTable::try_fill(const ChartData& chart) {
-  cells_.assign(chart.nodes.size() * columns_, {});
-  for (const Node& node : chart.nodes) {
-    for (const Edge* edge : node.triggered) {
-      if (edge->skips_active_target && edge->to == node.id) continue;
-      const std::uint64_t key = edge->trigger.key();
-      Cell& cell = cells_[place(node.id, key)];
-      if (cell.key == 0) cell = {key, is_plain(*edge) ? edge : nullptr};
-      if (cell.key != key) return false;
+bool DispatchTable::try_keys(const ChartData& chart, std::vector<const Edge*>& edges) const {
+  edges.assign(chart.nodes.size() * (mask_ + 1), nullptr);
+  for (const Node& leaf : chart.nodes) {
+    if (!leaf.children.empty() || leaf.is_history()) continue;
+    for (StateId state = leaf.id; state != root_state; state = chart[state].parent) {
+      for (const Edge* edge : chart[state].triggered) {
+        if (edge->skips_active_target && is_active_in(chart, edge->to, leaf)) continue;
+        const Edge*& first = edges[place(leaf.id, edge->trigger.key())];
+        if (first == nullptr) first = edge;
+        if (first->trigger.key() != edge->trigger.key()) return false;
+      }
     }
   }
   return true;
+}
+
+void DispatchTable::add_routes(const ChartData& chart, std::span<const Edge* const> edges) {
+  cells_.resize(edges.size());
+  for (std::size_t index = 0; index < edges.size(); ++index) {
+    if (edges[index] == nullptr) continue;
+    const std::size_t hops_before = hops_.size();
+    Cell cell{.key = edges[index]->trigger.key()};
+    if (!add_route(chart, chart.nodes[index / (mask_ + 1)], *edges[index], cell)) {
+      hops_.resize(hops_before);
+      cell = {.key = cell.key, .undecided = true};
+    }
+    cells_[index] = cell;
+  }
+  const Hop* next = hops_.data();
+  for (Cell& cell : cells_) {
+    cell.hops = next;
+    next += cell.exits + cell.entries;
+  }
+}
+
+bool DispatchTable::add_route(const ChartData& chart, const Node& leaf, const Edge& edge, Cell& cell) {
+  if (edge.guard.callable || edge.action.callable.payload != nullptr || edge.to == StateId::None ||
+      chart[edge.to].is_history() || hops_.size() > max_hops) {
+    return false;
+  }
+  cell.source = edge.from;
+  cell.target = edge.to;
+  cell.action = edge.action.callable ? &edge.action : nullptr;
+  StateId domain = edge.domain;
+  if (edge.from == root_state) {
+    for (StateId state = leaf.id; state != root_state; state = chart[state].parent) cell.source = state;
+    domain = chart[edge.to].parent;
+    while (domain != root_state && (chart[domain].kind == StateKind::Parallel || !chart.contains(domain, leaf.id))) {
+      domain = chart[domain].parent;
+    }
+  }
+  for (StateId state = leaf.id; state != domain; state = chart[state].parent, ++cell.exits) {
+    if (!chart[state].histories.empty()) return false;
+    hops_.push_back(hop_of(chart[state], Phase::Exit));
+  }
+  const Node* innermost = &chart[edge.to];
+  while (!innermost->children.empty()) {
+    innermost = &chart[innermost->initial != StateId::None ? innermost->initial : innermost->children.front()];
+  }
+  for (StateId state = innermost->id; state != domain; state = chart[state].parent, ++cell.entries) {
+    hops_.push_back(hop_of(chart[state], Phase::Enter));
+  }
+  std::reverse(hops_.end() - cell.entries, hops_.end());
+  return innermost->kind != StateKind::Final || innermost->parent == root_state;
 }
 
 }  // namespace statelens::detail::inline engine

@@ -1,42 +1,61 @@
-// What a trigger does in each state of a flat chart, found with one look-up and no search.
+// What a trigger does in each state of a chart without parallel regions, found with one look-up and no search.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "machine/action.hpp"
 #include "statelens/model/ids.hpp"
 
 namespace statelens::detail::inline engine {
 
 struct ChartData;
 struct Edge;
+struct Node;
+
+/// One state to leave or to enter.
+struct Hop {
+  std::span<const Action> actions;
+  StateId state = StateId::None;
+};
 
 class DispatchTable {
  public:
   struct Cell {
     /// A trigger with any other key is unhandled.
     std::uint64_t key = 0;
-    /// Null if there is more to decide than taking one unguarded edge.
-    const Edge* edge = nullptr;
+    /// The states to leave, then those to enter.
+    const Hop* hops = nullptr;
+    const Action* action = nullptr;
+    StateId source = StateId::None;
+    StateId target = StateId::None;
+    std::uint8_t exits = 0;
+    std::uint8_t entries = 0;
+    /// There is more to decide than the table can hold: a guard, a payload, history or a final state.
+    bool undecided = false;
   };
 
-  /// Stays empty for a chart that is nested, or that has too many states and triggers.
+  /// Stays empty for a chart that has regions, or too many states and triggers.
   void fill(const ChartData& chart);
 
   [[nodiscard]] bool empty() const noexcept { return cells_.empty(); }
-  [[nodiscard]] const Cell& at(StateId state, std::uint64_t key) const noexcept { return cells_[place(state, key)]; }
+  /// `leaf` is the innermost active state.
+  [[nodiscard]] const Cell& at(StateId leaf, std::uint64_t key) const noexcept { return cells_[place(leaf, key)]; }
 
  private:
-  [[nodiscard]] std::size_t place(StateId state, std::uint64_t key) const noexcept {
-    return raw(state) * columns_ + static_cast<std::size_t>((key * multiplier_) >> shift_);
+  [[nodiscard]] std::size_t place(StateId leaf, std::uint64_t key) const noexcept {
+    return raw(leaf) * (mask_ + 1) + (static_cast<std::size_t>(key >> shift_) & mask_);
   }
-  bool try_fill(const ChartData& chart);
+  bool try_keys(const ChartData& chart, std::vector<const Edge*>& edges) const;
+  void add_routes(const ChartData& chart, std::span<const Edge* const> edges);
+  bool add_route(const ChartData& chart, const Node& leaf, const Edge& edge, Cell& cell);
 
   std::vector<Cell> cells_;
-  std::size_t columns_ = 0;
-  std::uint64_t multiplier_ = 0;
+  std::size_t mask_ = 0;
   unsigned shift_ = 0;
+  std::vector<Hop> hops_;
 };
 
 }  // namespace statelens::detail::inline engine

@@ -28,9 +28,10 @@ struct Binding {
 };
 
 struct Extra {
-  /// For a nested chart: the active states in order, and the clock when each was entered.
+  /// For a nested chart: the active states in order, and the clock when each was entered. Both keep their full size.
   std::vector<StateId> active;
   std::vector<GameTime> since;
+  std::size_t active_count = 0;
   /// Room for one for each parallel region.
   std::vector<Choice> choices;
   std::vector<Binding> bindings;
@@ -40,14 +41,30 @@ struct Extra {
 
   /// Where `state` is in `active`, or would go.
   [[nodiscard]] std::size_t place_of(StateId state) const noexcept {
-    std::size_t place = active.size();
+    std::size_t place = active_count;
     while (place > 0 && active[place - 1] >= state) --place;
     return place;
+  }
+  void insert(StateId state, GameTime now) noexcept {
+    std::size_t place = active_count++;
+    for (; place > 0 && active[place - 1] > state; --place) {
+      active[place] = active[place - 1];
+      since[place] = since[place - 1];
+    }
+    active[place] = state;
+    since[place] = now;
+  }
+  void erase(StateId state) noexcept {
+    if (active[--active_count] == state) return;
+    for (std::size_t place = place_of(state); place < active_count; ++place) {
+      active[place] = active[place + 1];
+      since[place] = since[place + 1];
+    }
   }
 };
 
 inline std::span<const StateId> MachineCore::active() const noexcept {
-  if (extra_ != nullptr && chart_->nested) return extra_->active;
+  if (extra_ != nullptr && chart_->nested) return {extra_->active.data(), extra_->active_count};
   return {&state_, in_state_};
 }
 
@@ -59,9 +76,7 @@ inline bool MachineCore::is_active(StateId state) const noexcept {
 inline void MachineCore::mark_entered(StateId state) noexcept {
   state_ = state;
   if (chart_->nested) {
-    const auto place = static_cast<std::ptrdiff_t>(extra_->place_of(state));
-    extra_->active.insert(extra_->active.begin() + place, state);
-    extra_->since.insert(extra_->since.begin() + place, clock_);
+    extra_->insert(state, clock_);
   } else {
     in_state_ = 1;
     clock_ = {};
@@ -70,9 +85,7 @@ inline void MachineCore::mark_entered(StateId state) noexcept {
 
 inline void MachineCore::mark_left(StateId state) noexcept {
   if (chart_->nested) {
-    const auto place = static_cast<std::ptrdiff_t>(extra_->place_of(state));
-    extra_->active.erase(extra_->active.begin() + place);
-    extra_->since.erase(extra_->since.begin() + place);
+    extra_->erase(state);
   } else {
     in_state_ = 0;
   }

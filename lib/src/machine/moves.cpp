@@ -1,10 +1,17 @@
-// Leaving and entering states: SCXML's microstep, and the short way for a flat chart.
+// Leaving and entering states: SCXML's microstep, and the short way through the dispatch table.
 #include <algorithm>
 
 #include "machine/step.hpp"
 
 namespace statelens::detail::inline engine {
 namespace {
+
+/// `condition ? yes : no`, in a form that compilers do not turn into a branch.
+template <class Id>
+Id pick(bool condition, Id yes, Id no) {
+  const unsigned mask = 0U - static_cast<unsigned>(condition);
+  return static_cast<Id>((raw(yes) & mask) | (raw(no) & ~mask));
+}
 
 /// The one of `choices` that leaves `state`, if any.
 const Choice* choice_leaving(const ChartData& chart, std::span<const Choice> choices, StateId state) {
@@ -29,31 +36,40 @@ StateId child_towards(const ChartData& chart, StateId parent, std::span<const St
 
 Delivery MachineCore::send(Name trigger, Site site) { return Step::send(*this, trigger, site); }
 
-inline Delivery Step::send(MachineCore& machine, Name trigger, Site site) {
-  const ChartData& chart = *machine.chart_;
-  if (thread_.step != nullptr || !machine.running() || machine.extra_ != nullptr || chart.table.empty() ||
-      trigger.key() == 0) [[unlikely]] {
+// Whether the trigger is taken cannot be predicted, so it is recorded before that branch, and not after it.
+[[gnu::flatten]] inline Delivery Step::send(MachineCore& machine, Name trigger, Site site) {
+  if (thread_.step != nullptr || !machine.running() || machine.uses_table_ == 0 || trigger.key() == 0) [[unlikely]] {
     return machine.send(trigger, {}, site);
   }
-  const StateId from = machine.state_;
-  const DispatchTable::Cell& cell = chart.table.at(from, trigger.key());
-  if (cell.key != trigger.key()) {
-    Wire::trigger(machine.probe(), {trigger, Outcome::Unhandled, from}, Wire::cause(), site);
-    return Delivery::Unhandled;
+  const DispatchTable::Cell& cell = machine.chart_->table.at(machine.state_, trigger.key());
+  if (cell.undecided || Wire::held(machine.probe()) != StateId::None) [[unlikely]] {
+    return machine.send(trigger, {}, site);
   }
-  if (cell.edge == nullptr || Wire::held(machine.probe()) != StateId::None) return machine.send(trigger, {}, site);
+  const bool taken = cell.key == trigger.key();
+  const TriggerFields fields{trigger, pick(taken, Outcome::Taken, Outcome::Unhandled),
+                             pick(taken, cell.source, machine.state_), pick(taken, cell.target, StateId::None)};
+  const Cause cause = Wire::trigger(machine.probe(), fields, Wire::cause(), site);
+  return taken ? follow(machine, cell, cause, site) : Delivery::Unhandled;
+}
 
-  const Edge& edge = *cell.edge;
+[[gnu::flatten, gnu::noinline]] Delivery Step::follow(MachineCore& machine, const DispatchTable::Cell& route,
+                                                      Cause cause, Site site) {
   Step step(machine);
   step.stage_ = Stage::Moving;
-  const Cause cause = Wire::trigger(machine.probe(), {trigger, Outcome::Taken, from, edge.to}, step.outer_cause_, site);
-  if (step.leave(chart[from], cause, site)) {
-    if (edge.action.callable) {
-      Wire::swap_cause(cause);
-      step.call(edge.action, nullptr);
+  const auto go = [&] {
+    const Hop* hop = route.hops;
+    for (const Hop* end = hop + route.exits; hop != end; ++hop) {
+      if (!step.leave(*hop, cause, site)) return;
     }
-    if (step.machine_ != nullptr) step.enter(chart[edge.to], cause, site);
-  }
+    if (route.action != nullptr) {
+      Wire::swap_cause(cause);
+      if (!step.call_all({route.action, 1})) return;
+    }
+    for (const Hop* end = hop + route.entries; hop != end; ++hop) {
+      if (!step.enter(*hop, cause, site)) return;
+    }
+  };
+  go();
   step.finish();
   return Delivery::Taken;
 }
@@ -92,7 +108,7 @@ bool Step::leave_states(std::span<const Choice> choices) {
   for (std::size_t place = machine_->active().size(); place-- > 0;) {
     const StateId state = machine_->active()[place];
     const Choice* choice = choice_leaving(chart_, choices, state);
-    if (choice != nullptr && !leave(chart_[state], choice->cause, choice->site)) return false;
+    if (choice != nullptr && !leave({actions_of(state, Phase::Exit), state}, choice->cause, choice->site)) return false;
   }
   return true;
 }
@@ -110,12 +126,12 @@ void Step::remember(const Node& node) {
   }
 }
 
-inline bool Step::leave(const Node& node, Cause cause, Site site) {
-  Wire::swap_cause(Wire::exit(machine_->probe(), node.id, cause, site));
-  leaving_ = node.id;
-  if (!skip_actions_ && !call_all(node, Phase::Exit)) return false;
+inline bool Step::leave(const Hop& hop, Cause cause, Site site) {
+  Wire::swap_cause(Wire::exit(machine_->probe(), hop.state, cause, site));
+  leaving_ = hop.state;
+  if (!call_all(hop.actions)) return false;
   leaving_ = StateId::None;
-  machine_->mark_left(node.id);
+  machine_->mark_left(hop.state);
   return true;
 }
 
@@ -129,7 +145,7 @@ bool Step::enter_target(const Choice& choice) {
 bool Step::enter_inside(StateId parent, std::span<const StateId> targets, const Choice& choice) {
   const auto enter_child = [&](StateId child) {
     const Node& node = chart_[child];
-    if (!enter(node, choice.cause, choice.site)) return false;
+    if (!enter({actions_of(child, Phase::Enter), child}, choice.cause, choice.site)) return false;
     if (node.kind == StateKind::Final && !restoring_) raise_done(node, choice.site);
     return node.children.empty() || enter_inside(child, targets, choice);
   };
@@ -139,10 +155,15 @@ bool Step::enter_inside(StateId parent, std::span<const StateId> targets, const 
   return std::all_of(chart_[parent].children.begin(), chart_[parent].children.end(), enter_child);
 }
 
-inline bool Step::enter(const Node& node, Cause cause, Site site) {
-  machine_->mark_entered(node.id);
-  Wire::swap_cause(Wire::enter(machine_->probe(), node.id, cause, site));
-  return skip_actions_ || call_all(node, Phase::Enter);
+inline bool Step::enter(const Hop& hop, Cause cause, Site site) {
+  machine_->mark_entered(hop.state);
+  Wire::swap_cause(Wire::enter(machine_->probe(), hop.state, cause, site));
+  return call_all(hop.actions);
+}
+
+std::span<const Action> Step::actions_of(StateId state, Phase phase) const noexcept {
+  if (skip_actions_) return {};
+  return chart_[state].actions(phase);
 }
 
 void Step::raise_done(const Node& final_state, Site site) {

@@ -193,7 +193,7 @@ bool Step::set_up(Cause cause) {
   if (machine_->set_up_ != 0) return true;
   Wire::swap_cause(cause);
   for (const Node& node : chart_.nodes) {
-    if (!call_all(node, Phase::Setup)) return false;
+    if (!call_all(node.actions(Phase::Setup))) return false;
   }
   machine_->set_up_ = 1;
   return true;
@@ -213,7 +213,7 @@ bool Step::stop(Cause cause, Site site) {
 void Step::update(Phase phase, double dt) {
   const auto seconds = static_cast<float>(dt);
   for (std::size_t place = 0; place < machine_->active().size(); ++place) {
-    if (!call_all(chart_[machine_->active()[place]], phase, &seconds)) return;
+    if (!call_all(chart_[machine_->active()[place]].actions(phase), &seconds)) return;
   }
 }
 

@@ -103,13 +103,15 @@ class Step {
   [[nodiscard]] bool is_held(StateId domain) const noexcept;
 
   // moves.cpp
+  static Delivery follow(MachineCore& machine, const DispatchTable::Cell& route, Cause cause, Site site);
   void take(std::span<const Choice> choices, const void* payload);
   bool leave_states(std::span<const Choice> choices);
   void remember(const Node& node);
-  bool leave(const Node& node, Cause cause, Site site);
+  bool leave(const Hop& hop, Cause cause, Site site);
   bool enter_target(const Choice& choice);
   bool enter_inside(StateId parent, std::span<const StateId> targets, const Choice& choice);
-  bool enter(const Node& node, Cause cause, Site site);
+  bool enter(const Hop& hop, Cause cause, Site site);
+  [[nodiscard]] std::span<const Action> actions_of(StateId state, Phase phase) const noexcept;
   void raise_done(const Node& final_state, Site site);
   [[nodiscard]] bool has_finished(const Node& node) const noexcept;
 
@@ -119,8 +121,8 @@ class Step {
     void* self = action.object == no_slot ? machine_->subject() : machine_->extra_->objects[action.object].get();
     return action.callable(self, argument);
   }
-  bool call_all(const Node& node, Phase phase, const void* argument = nullptr) {
-    for (const Action& action : node.actions(phase)) {
+  bool call_all(std::span<const Action> actions, const void* argument = nullptr) {
+    for (const Action& action : actions) {
       call(action, argument);
       if (machine_ == nullptr) return false;
     }

@@ -115,8 +115,10 @@ class MachineCore : private Probe {
   /// `subject_` is an offset from this, and not an address.
   std::uint32_t in_subject_ : 1 = 0;
   std::uint32_t set_up_ : 1 = 0;
+  /// The chart has a dispatch table, and no trigger has been rebound.
+  std::uint32_t uses_table_ : 1 = 0;
   /// How many jobs in the running thread's queue are for this machine.
-  std::uint32_t waiting_ : 27 = 0;
+  std::uint32_t waiting_ : 26 = 0;
   const ChartData* chart_;
   std::uintptr_t subject_ = 0;
   /// Null for a flat chart without State classes or rebound triggers.

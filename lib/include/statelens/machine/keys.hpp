@@ -26,27 +26,35 @@ struct Key {
   std::string_view text;
 };
 
-/// One Name for each entry, kept for the life of the process.
-const Name* hash_names(std::span<const EnumEntry> entries);
+/// The Names of an enum's values, kept for the life of the process.
+class EnumTriggers {
+ public:
+  explicit EnumTriggers(std::span<const EnumEntry> entries);
+
+  /// No name if the value has none.
+  [[nodiscard]] Name find(std::int64_t value) const noexcept {
+    return static_cast<std::uint64_t>(value) < dense_ ? names_[value] : search(value);
+  }
+
+ private:
+  [[nodiscard]] Name search(std::int64_t value) const noexcept;
+
+  std::span<const EnumEntry> entries_;
+  const Name* names_ = nullptr;
+  /// How many entries, from the first, have their place as their value.
+  std::size_t dense_ = 0;
+};
 
 template <class E>
-Name name_of_enumerator(E enumerator) {
-  static const std::span<const EnumEntry> entries = enum_entries<E>();
-  static const Name* const names = hash_names(entries);
-  const auto value = static_cast<std::int64_t>(enumerator);
-  if (const auto place = static_cast<std::size_t>(value); place < entries.size() && entries[place].value == value) {
-    return names[place];
-  }
-  for (std::size_t place = 0; place < entries.size(); ++place) {
-    if (entries[place].value == value) return names[place];
-  }
-  return {};
+inline Name name_of_enumerator(E enumerator) {
+  static const EnumTriggers triggers(enum_entries<E>());
+  return triggers.find(static_cast<std::int64_t>(enumerator));
 }
 
 }  // namespace detail::inline engine
 
 /// Where a table row starts, if it applies in every state.
-inline constexpr detail::Key any_state{.by = detail::Key::By::AnyState};
+inline constexpr detail::Key any_state{detail::Key::By::AnyState, 0, {}};
 
 /// A state by its class.
 template <class T>
