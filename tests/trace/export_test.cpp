@@ -203,6 +203,15 @@ TEST_F(Exports, PerfettoIsWellFormedForAnyHistory) {
   expect_well_formed(events);
 }
 
+TEST_F(Exports, ADiagramShowsTheEdgesThatWereSeen) {
+  Probe door("Door", {"Closed", "Open"});
+  door.enter("Closed");
+  door.transition("push", "Open");
+  std::ostringstream out;
+  export_diagram(world.timeline(), world.timeline().machine(door.id())->chart, DiagramFormat::Mermaid, out);
+  EXPECT_EQ(out.str(), "stateDiagram-v2\n  state \"Closed\" as s0\n  state \"Open\" as s1\n  s0 --> s1 : push\n");
+}
+
 TEST_F(Exports, EachFileActionWritesItsFileOrSaysWhyNot) {
   const Folder folder;
   static float speed = 1;

@@ -67,9 +67,10 @@ TEST_F(Recordings, CanBeReadButNotSavedOverWhileTheyRun) {
   Probe probe("Player", {"Idle"});
   probe.enter("Idle");
   start();
+  probe.transition("Run");
   const Loaded trace(file);
   EXPECT_EQ(trace.info.ending, TraceEnding::StillRecording);
-  EXPECT_EQ(trace.state("Player"), "Idle");
+  EXPECT_EQ(trace.state("Player"), "Run");
   EXPECT_THAT(save_trace(world.timeline(), file, {}).error().message, HasSubstr("a game is recording to it"));
 }
 

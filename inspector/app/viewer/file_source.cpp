@@ -63,10 +63,13 @@ class FileSource final : public Source, private Session {
     }
     const TraceOrigin& origin = reader_->info().origin;
     ImGui::AlignTextToFramePadding();
-    ImGui::TextDisabled("%s%s%s", printable(origin.program).c_str(), origin.build_id.empty() ? "" : ", build ",
+    ImGui::TextDisabled("%s%s%s", printable(origin.program).c_str(), origin.build_id.empty() ? "" : ", build id ",
                         printable(origin.build_id).c_str());
     if (lines_.empty()) return true;
-    if (!std::exchange(has_jumped_, true)) jump_to(lines_.front(), inspector);
+    if (!std::exchange(has_jumped_, true)) {
+      const auto earlier = [](const auto& a, const auto& b) { return a.event < b.event; };
+      jump_to(*std::max_element(lines_.begin(), lines_.end(), earlier), inspector);
+    }
     draw_last_moments(inspector);
     return true;
   }
@@ -74,6 +77,7 @@ class FileSource final : public Source, private Session {
  private:
   void finish() {
     is_loaded_ = true;
+    timeline_.analysis().settle();
     lines_ = last_moments_.lines();
     warnings_ = reader_->warnings();
     if (const std::uint64_t evicted = timeline_.totals().evicted; evicted > 0) {

@@ -67,7 +67,7 @@ std::optional<fs::path> StartPage::draw(bool is_opening) {
   draw_heading("Open a trace");
   ImGui::TextDisabled("%s", is_opening ? "Opening..." : "Pick a file, type its path, or drop it on this window.");
   ImGui::Spacing();
-  if (is_appearing) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(wants_focus_, false) || is_appearing) ImGui::SetKeyboardFocusHere();
   draw_path_field();
   if (!error_.empty()) {
     ImGui::PushStyleColor(ImGuiCol_Text, {0.9F, 0.3F, 0.25F, 1});
@@ -94,6 +94,7 @@ void StartPage::draw_path_field() {
                                                 ImGuiInputTextFlags_EnterReturnsTrue);
   ImGui::SameLine();
   if (!ImGui::Button("Open") && !entered) return;
+  wants_focus_ = true;
   typed_[0] == '\0' ? set_error("Type a path, or pick a file below.") : pick(folder_ / typed_path(typed_.data()));
 }
 

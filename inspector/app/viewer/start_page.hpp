@@ -49,6 +49,7 @@ class StartPage {
   /// The folder is read again whenever the page comes back into view.
   int last_frame_ = -2;
   std::array<char, 4'096> typed_{};
+  bool wants_focus_ = false;
   std::string error_;
   std::optional<std::filesystem::path> chosen_;
 };

@@ -219,7 +219,7 @@ void write_uml(const Diagram& diagram, DiagramFormat format, std::ostream& out) 
 void export_diagram(const Timeline& timeline, ChartId chart, DiagramFormat format, std::ostream& out) {
   const Schema* schema = timeline.catalog().chart(chart);
   if (schema == nullptr) return;
-  const Diagram diagram = diagram_of(*schema, {}, timeline.catalog());
+  const Diagram diagram = diagram_of(*schema, timeline.analysis().observed_edges(chart), timeline.catalog());
   format == DiagramFormat::Dot ? write_dot(diagram, out) : write_uml(diagram, format, out);
 }
 

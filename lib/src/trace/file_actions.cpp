@@ -51,9 +51,9 @@ FileAction diagram_action(std::string label, std::string file_name, DiagramForma
 
 }  // namespace
 
-std::vector<FileAction> file_actions(std::optional<TraceOrigin> origin) {
+std::vector<FileAction> file_actions(const std::optional<TraceOrigin>& origin) {
   return {
-      trace_action(std::move(origin)),
+      trace_action(origin),
       events_action("Export JSON Lines", "events.jsonl", EventFormat::JsonLines),
       events_action("Export CSV", "events.csv", EventFormat::Csv),
       events_action("Export Perfetto", "events.perfetto.json", EventFormat::Perfetto),

@@ -54,7 +54,21 @@ void Mender::give_stand_in(const Batch& batch, Seq before, Seq last, Timeline& t
 }
 
 void Mender::give_present(const Batch& batch, PresentPart part, Timeline& timeline) {
-  give_events(batch, timeline);
+  if (!batch.events.empty()) resume_after(seq_before(batch), timeline);
+  // A machine whose states are right keeps the times at which it entered them.
+  const auto same_state = [](const ActiveState& a, const ActiveState& b) { return a.state == b.state; };
+  std::vector<Event> corrections;
+  for (const Event& event : batch.events) {
+    const auto snapshot = snapshot_of(event);
+    const MachineInfo* machine = timeline.machine(event.machine);
+    if (!snapshot) continue;
+    const ActiveStates& active = snapshot->active;
+    if (machine == nullptr ||
+        !std::equal(active.begin(), active.end(), machine->active.begin(), machine->active.end(), same_state)) {
+      corrections.push_back(event);
+    }
+  }
+  give_events({batch.definitions, corrections, batch.now, batch.frames_marked}, timeline);
   if (part.index == 0) {
     listed_ = {};
     next_part_ = 0;

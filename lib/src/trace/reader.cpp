@@ -83,7 +83,8 @@ class TraceReader::Parts {
     if (const std::uint64_t end = limit_.value_or(cursor_.numbers_seen()); !too_large_ && end > next_) {
       ends_in_hole_ = skip_to(end, ChunkType::End);
     }
-    if (!too_large_ && info_.ending == TraceEnding::Crashed) read_tail(timeline);
+    const bool is_live = info_.ending == TraceEnding::StillRecording;
+    if (!too_large_ && index_.tail && (is_live || info_.ending == TraceEnding::Crashed)) read_tail(timeline);
     rejected_ = timeline.totals().rejected - mender_.nameless();
     finished_ = true;
     return false;
@@ -170,6 +171,14 @@ class TraceReader::Parts {
     }
   }
 
+  /// A writer reuses no block of the tail before it has stored a later mark.
+  [[nodiscard]] bool has_moved_on() const {
+    std::string bytes;
+    file_.read(tail_slots[0], chunk_header_bytes, bytes);
+    const auto slot = read_chunk_header(bytes);
+    return !slot || slot->type != ChunkType::Tail || slot->number != index_.tail->number;
+  }
+
   void read_tail(Timeline& timeline) {
     class Forward final : public Sink {
      public:
@@ -185,6 +194,7 @@ class TraceReader::Parts {
     const DrainMark mark = read_drain_mark(in);
     const std::uint64_t present = info_.file_bytes - std::min(info_.file_bytes, tail_offset);
     file_.read(tail_offset, static_cast<std::size_t>(std::min(extent.tail_bytes, present)), payload_);
+    if (info_.ending == TraceEnding::StillRecording && has_moved_on()) return;
     tail_is_cut_ = !in.ok() || payload_.size() < extent.tail_bytes;
     if (!in.ok()) return;
     mender_.resume_after(mark.last_seq, timeline);
@@ -211,7 +221,7 @@ class TraceReader::Parts {
       case TraceEnding::Stopped:
         return "The recording stopped early (" + printable(index_.tail->extent.failure) +
                "): what followed is missing.";
-      case TraceEnding::StillRecording: return "The trace is still being recorded: its latest events are missing.";
+      case TraceEnding::StillRecording: return "The trace is still being recorded: its latest events may be missing.";
       default: return "The file is cut short or its end is damaged: what followed the last intact chunk is missing.";
     }
   }

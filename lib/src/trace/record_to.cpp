@@ -41,9 +41,10 @@ bool record_to(const std::filesystem::path& path, const RecordOptions& options) 
   return true;
 }
 
-bool record_if_asked(RecordOptions options) {
+bool record_if_asked(const RecordOptions& options) {
   const std::string path = detail::environment_variable("STATELENS_TRACE");
   if (path.empty()) return false;
+  RecordOptions asked = options;
   if (const std::string cap = detail::environment_variable("STATELENS_TRACE_MAX_MB"); !cap.empty()) {
     std::uint32_t mebibytes = 0;
     const auto [end, error] = std::from_chars(cap.data(), cap.data() + cap.size(), mebibytes);
@@ -51,9 +52,9 @@ bool record_if_asked(RecordOptions options) {
       return report("STATELENS_TRACE_MAX_MB must be a whole number of MiB, and is " + in_quotes(cap) +
                     "; not recording");
     }
-    options.max_bytes = std::uint64_t{mebibytes} << 20U;
+    asked.max_bytes = std::uint64_t{mebibytes} << 20U;
   }
-  return record_to(to_path(path), options);
+  return record_to(to_path(path), asked);
 }
 
 }  // namespace statelens

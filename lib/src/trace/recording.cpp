@@ -25,9 +25,8 @@ constexpr std::uint64_t least_cap = std::uint64_t{2} << 20U;
 constexpr std::size_t least_blocks = 8;
 /// Starting takes time in proportion to the history that it writes, so a longer one is left out.
 constexpr std::uint64_t most_earlier_events = 250'000;
-constexpr auto flush_interval = std::chrono::seconds(1);
-/// Time that passes without events is written once in this many intervals.
-constexpr int quiet_intervals = 30;
+/// The tail keeps events safe meanwhile, and larger chunks are smaller for each event.
+constexpr auto flush_interval = std::chrono::seconds(10);
 
 std::size_t tail_bytes_for(const RecordOptions& options) {
   std::uint64_t bytes = std::min(options.tail_bytes, most_tail_bytes - block_bytes);
@@ -189,14 +188,12 @@ class Recording::Parts final : public Sink {
 
   void write_until_closed() {
     Backlog taken;
-    int quiet = 0;
+
     std::unique_lock lock(mutex_);
     while (!stopped_) {
-      const bool woken = changed_.wait_for(lock, flush_interval, [this] { return closing_ || is_worth_writing(); });
+      changed_.wait_for(lock, flush_interval, [this] { return closing_ || is_worth_writing(); });
       if (closing_) return;
       if (waiting_.tail_bytes == 0) continue;
-      if (!woken && waiting_.batches.event_count() == 0 && ++quiet < quiet_intervals) continue;
-      quiet = 0;
       std::swap(taken, waiting_);
       being_written_ = taken.tail_bytes;
       changed_.notify_all();

@@ -86,7 +86,7 @@ void TraceWriter::commit(const Batch& batch, const std::string& mark) {
 
 Status TraceWriter::close() {
   flush();
-  if (store_.capacity() == 0) write_present();
+  if (has_news_ && store_.capacity() == 0) write_present();
   store_.close();
   return store_.status();
 }
@@ -95,7 +95,9 @@ void TraceWriter::write(const Batch& batch) {
   std::string payload;
   for (const Batch& piece : split(batch)) {
     if (!store_.status()) return;
+    const std::uint64_t roster = mirror_.roster_version();
     mirror_.consume(piece);
+    has_news_ = has_news_ || !piece.definitions.empty() || mirror_.roster_version() != roster;
     store_.put(ChunkType::Events, encoder_.encode(piece));
 
     stand_in_.clear();
@@ -116,8 +118,13 @@ void TraceWriter::write_present() {
   BatchBuffer present;
   present.append({mirror_.catalog().definitions(), {}, mirror_.now(), mirror_.frames_marked()});
   for (const MachineId id : living_machines(mirror_)) {
-    append_snapshot(*mirror_.machine(id), true, mirror_.machine(id)->active, mirror_, present);
+    // When each state was entered would take ten times the room of the rest.
+    const MachineInfo& machine = *mirror_.machine(id);
+    ActiveStates active;
+    for (const ActiveState& each : machine.active) active.push_back({each.state, mirror_.last_seq(), mirror_.now()});
+    append_snapshot(machine, true, active, mirror_, present);
   }
+  has_news_ = false;
   const std::vector<Batch> pieces = split(present.view());
   std::vector<std::string> payloads(pieces.size());
   for (std::size_t i = 0; i < pieces.size(); ++i) {

@@ -3,7 +3,7 @@
 //     auto draft = Draft::beside(path);
 //     TraceWriter writer(draft->file(), origin);
 //     publish_trace(*draft);  // Now, for a file that should be readable if this program is killed.
-//     writer.consume(batch);  // Any number of times, with a flush() about once a second.
+//     writer.consume(batch);  // Any number of times, with a flush() every few seconds.
 //     writer.close();
 #pragma once
 
@@ -43,6 +43,8 @@ class TraceWriter final : public Sink {
   std::size_t mirror_budget_;
   /// Knows the current states and, under a cap, what each machine did last.
   Timeline mirror_;
+  /// Names or machines have come or gone since the last Present.
+  bool has_news_ = false;
   /// In `ChunkStore::bytes_put`.
   std::uint64_t next_present_;
   std::uint64_t next_checkpoint_;

@@ -11,6 +11,10 @@ namespace statelens {
 
 /// Save the trace, export the events and the selected machine's diagram, and save and load the tunables.
 /// Without `origin`, a saved trace names this program.
-[[nodiscard]] std::vector<FileAction> file_actions(std::optional<TraceOrigin> origin = {});
+[[nodiscard]] std::vector<FileAction> file_actions(const std::optional<TraceOrigin>& origin = {});
+
+#ifdef STATELENS_DISABLED
+inline std::vector<FileAction> file_actions(const std::optional<TraceOrigin>& /*origin*/) { return {}; }
+#endif
 
 }  // namespace statelens

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "statelens/model/instrumented.hpp"
 #include "statelens/model/result.hpp"
 
 namespace statelens {
@@ -29,7 +30,7 @@ struct RecordOptions {
 bool record_to(const std::filesystem::path& path, const RecordOptions& options = {});
 
 /// `record_to` the file that STATELENS_TRACE names, if it is set. STATELENS_TRACE_MAX_MB caps it.
-bool record_if_asked(RecordOptions options = {});
+bool record_if_asked(const RecordOptions& options = {});
 
 /// A recording that you end yourself. A Live has one at a time, and outlives it.
 ///
@@ -57,5 +58,10 @@ class Recording {
 
   std::unique_ptr<Parts> parts_;
 };
+
+#ifdef STATELENS_DISABLED
+inline bool record_to(const std::filesystem::path& /*path*/, const RecordOptions& /*options*/) { return false; }
+inline bool record_if_asked(const RecordOptions& /*options*/) { return false; }
+#endif
 
 }  // namespace statelens
