@@ -24,3 +24,10 @@ statelens_test(
   LINK statelens::trace statelens_test_desktop
   NEEDS statelens_app statelens_mermaid)
 target_compile_definitions(test_consumers PRIVATE "MERMAID_LABELS=\"${mermaid}/labels.mjs\"")
+
+statelens_program(statelens_test_listener SOURCES listener.cpp LINK statelens::remote)
+statelens_test(
+  attach
+  SOURCES attach_test.cpp
+  LINK statelens::remote statelens_test_desktop
+  NEEDS statelens_app statelens_demo statelens_test_listener)

@@ -1,6 +1,7 @@
 // `force` and `send`: one command to one machine of a running game.
 #include "attach/game.hpp"
 #include "statelens/model/text.hpp"
+#include "statelens/timeline/describe.hpp"
 
 namespace statelens::app {
 namespace {
@@ -31,6 +32,21 @@ Result<Command> compose_send(const Arguments& arguments, const MachineInfo& mach
   return Command{.kind = CommandKind::Send, .machine = machine.id, .name = arguments.one("TRIGGER")};
 }
 
+/// Of the triggers that a command sent since `before`, the last, if the machine had no use for it.
+void warn_if_ignored(const Timeline& timeline, const Command& command, Seq before) {
+  const MachineId id = command.machine;
+  for (auto event = timeline.previous(Seq::Last, id); event && event->seq > before;
+       event = timeline.previous(event->seq, id)) {
+    if (event->kind != EventKind::Trigger || timeline.catalog().name(event->name) != command.name) continue;
+    const auto cause = timeline.event(event->cause);
+    if (!cause || cause->kind != EventKind::Command) continue;
+    if (event->outcome != Outcome::Taken && event->outcome != Outcome::Handled) {
+      warn("it was delivered, and had no effect (" + describe(*event, timeline.machine(id), timeline.catalog()) + ")");
+    }
+    return;
+  }
+}
+
 Status order(const Arguments& arguments, Compose compose) {
   Result<Game> game = Game::look_at(arguments);
   if (!game) return game.error();
@@ -53,11 +69,14 @@ Status order(const Arguments& arguments, Compose compose) {
   if (!command) return command.error();
 
   std::optional<Reply> reply;
-  client.submit(*std::move(command), [&reply](const Reply& answer) { reply = answer; });
+  const Seq before = timeline.last_seq();
+  client.submit(*command, [&reply](const Reply& answer) { reply = answer; });
   if (const Status status = game->wait_until([&reply] { return reply.has_value(); }); !status) {
     return Error{status.error().message + "; it may still apply the command"};
   }
-  return reply->applied ? Status{} : Error{reply->message};
+  if (!reply->applied) return Error{reply->message};
+  if (command->kind == CommandKind::Send) warn_if_ignored(timeline, *command, before);
+  return {};
 }
 
 std::function<Exit(const Arguments&)> ordering(Compose compose) {

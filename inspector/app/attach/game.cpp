@@ -52,7 +52,7 @@ Result<Game> Game::call(const Arguments& arguments, const remote::AttachOptions&
 }
 
 Result<Game> Game::look_at(const Arguments& arguments) {
-  Result<Game> game = call(arguments, {.history = false, .budget_bytes = 0});
+  Result<Game> game = call(arguments, {.history = false});
   if (!game) return game;
   const Status status = game->wait_until([&] { return game->client().has_caught_up(); });
   if (!status) return status.error();

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "statelens/model/instrumented.hpp"
 #include "statelens/model/result.hpp"
 
 namespace statelens {
@@ -55,5 +56,10 @@ class Server {
 
   std::unique_ptr<Parts> parts_;
 };
+
+#ifdef STATELENS_DISABLED
+inline bool listen_on(std::string_view /*address*/, const ListenOptions& /*options*/) { return false; }
+inline bool listen_if_asked(ListenOptions /*options*/) { return false; }
+#endif
 
 }  // namespace statelens
