@@ -10,6 +10,11 @@
 #include "dispatch.hpp"
 
 namespace bench {
+
+/// Clang refuses Statechart an event without linkage.
+template <Input input>
+struct ChartEvent : boost::statechart::event<ChartEvent<input>> {};
+
 namespace {
 
 namespace mpl = boost::mpl;
@@ -128,6 +133,7 @@ struct MsmState : Base {
 
 /// MSM's own `no_transition` asserts.
 template <class Front>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): Boost constructs it through other bases.
 struct Tolerant : msm::front::state_machine_def<Front> {
   template <class Fsm, class Event>
   void no_transition(const Event& /*event*/, Fsm& /*fsm*/, int /*state*/) {}
@@ -155,9 +161,6 @@ struct MsmNested : Tolerant<MsmNested> {
                                         msm::front::Row<Second, MsmEvent<Input::DToA>, First>> {};
 };
 
-template <Input input>
-struct ChartEvent : sc::event<ChartEvent<input>> {};
-
 template <Stage stage>
 struct Tallied {
   Tallied() { tally.enter(stage); }
@@ -165,6 +168,7 @@ struct Tallied {
 };
 
 template <class Derived, class Initial>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): Boost constructs it through other bases.
 struct ChartMachine : sc::state_machine<Derived, Initial> {
   void start() { this->initiate(); }
 };

@@ -17,7 +17,8 @@ class TextPool {
   std::string_view keep(std::string_view text) { return *texts_.emplace(text).first; }
   Name keep_name(Name name) { return name.key() == 0 ? name : Name(keep(name.text())); }
   Site keep_site(Site site) {
-    return site.file() == nullptr ? site : Site::at(keep(site.file()).data(), static_cast<int>(site.line()));
+    return site.file() == nullptr ? site
+                                  : Site::at(texts_.emplace(site.file()).first->c_str(), static_cast<int>(site.line()));
   }
 
  private:
