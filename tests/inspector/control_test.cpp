@@ -139,6 +139,11 @@ TEST_F(Control, WhyNotShowsAHandWrittenMachinesChecksAsTheyWereAtTheCursor) {
   inspector.set_cursor(then);
   screen.frames(3);
   EXPECT_THAT(line_of("false since *"), HasSubstr("grounded"));
+
+  probe.transition("land", "Idle");
+  screen.click("Back to live");
+  EXPECT_SHOWN("was true in Fall");
+  EXPECT_NOT_SHOWN("Ways out:");
 }
 
 TEST_F(Control, EveryOverrideIsInOnePlaceAndClearedWithOneClick) {
@@ -224,7 +229,10 @@ TEST_F(Control, TheFormSetsEveryKindOfBreakpoint) {
   Vending vending;
   screen.click("Pause");
   screen.click("Breakpoints");
-  pick("any state", "HasCoin");
+  screen.click("any state");
+  screen.type("hasc");
+  EXPECT_SHOWN("Use \"hasc\"");
+  screen.press(ImGuiKey_Enter);
   screen.click("Add");
   pick("enters", "leaves");
   screen.click("Add");

@@ -233,6 +233,18 @@ TEST_F(History, CopiesARowASelectionOrAll) {
   EXPECT_EQ(lines(), 6);
 }
 
+TEST_F(History, CopiesAStretchAsATest) {
+  visit({Door::Open, Door::Locked});
+  screen.click("Exit", 0);
+  screen.hold_shift(true);
+  screen.click("Enter", 1);
+  screen.hold_shift(false);
+  screen.right_click("Exit", 0);
+  screen.click("Copy selected rows as a test");
+  EXPECT_THAT(screen.clipboard, HasSubstr("\"Enter Open\""));
+  EXPECT_THAT(screen.clipboard, Not(HasSubstr("Locked")));
+}
+
 TEST_F(History, WhyFollowsCausesAcrossMachinesAndJumpsAlongThem) {
   Probe guard{"Lookout", {"Calm", "Alert"}};
   guard.enter("Calm");
@@ -241,7 +253,7 @@ TEST_F(History, WhyFollowsCausesAcrossMachinesAndJumpsAlongThem) {
     door = Door::Locked;
   }
   screen.frames(3);
-  screen.click(screen.at("Enter"));
+  screen.click("for *");
   EXPECT_THAT(line_of("saw player"), HasSubstr("Lookout Trigger saw player history_test.cpp:"));
   screen.click("saw player");
   EXPECT_EQ(inspector.selected(), guard.id());

@@ -8,8 +8,11 @@
 #include <string_view>
 
 #include "statelens/live/session.hpp"
+#include "statelens/model/instrumented.hpp"
 
 namespace statelens {
+
+#ifndef STATELENS_DISABLED
 
 /// Use it on the thread that runs Dear ImGui. Only the two drawing calls need a Dear ImGui context.
 class Inspector {
@@ -57,5 +60,31 @@ class Inspector {
   class Parts;
   std::unique_ptr<Parts> parts_;
 };
+
+#else
+
+/// Does nothing, so that the game's calls can stay.
+class Inspector {
+ public:
+  Inspector() = default;
+  explicit Inspector(Session& /*session*/) {}
+
+  void draw(bool* /*p_open*/ = nullptr) {}
+  void draw_contents() {}
+  void select(MachineId /*machine*/) {}
+  [[nodiscard]] MachineId selected() const noexcept { return MachineId::None; }
+  void on_select(const std::function<void(MachineId)>& /*callback*/) {}
+  [[nodiscard]] Seq cursor() const noexcept { return Seq::Last; }
+  void set_cursor(Seq /*event*/) {}
+  [[nodiscard]] bool in_past() const noexcept { return false; }
+  [[nodiscard]] std::string state_at_cursor(MachineId /*machine*/) const { return {}; }
+  [[nodiscard]] Value value_at_cursor(MachineId /*machine*/, std::string_view /*name*/) const { return {}; }
+  void add_file_action(const FileAction& /*action*/) {}
+  [[nodiscard]] std::string save_settings() const { return {}; }
+  Status load_settings(std::string_view /*text*/) { return {}; }
+  Status keep_settings_in(const std::filesystem::path& /*file*/) { return {}; }
+};
+
+#endif
 
 }  // namespace statelens

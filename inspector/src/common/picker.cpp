@@ -28,6 +28,12 @@ void Picker::narrow() {
   for (std::size_t i = 0; i < choices_.size(); ++i) {
     if (contains_text(choices_[i].name, search_)) matches_.push_back(i);
   }
+  // Enter takes the first, so a whole name comes before those that only contain it.
+  if (search_.empty()) return;
+  std::stable_partition(matches_.begin(), matches_.end(),
+                        [this](std::size_t i) { return choices_[i].name.size() == search_.size(); });
+  std::stable_partition(matches_.begin(), matches_.end(),
+                        [this](std::size_t i) { return choices_[i].name == search_; });
 }
 
 std::optional<Picker::Choice> Picker::draw(const std::function<Choices()>& list, bool free_text) {
@@ -48,21 +54,13 @@ std::optional<Picker::Choice> Picker::draw(const std::function<Choices()>& list,
     const bool entered = input_text("##search", free_text ? "Search, or type a name" : "Search", search_,
                                     ImGuiInputTextFlags_EnterReturnsTrue);
     if (ImGui::IsItemEdited() || ImGui::IsItemDeactivated()) narrow();
-    if (entered && !search_.empty()) {
-      const auto exact = std::find_if(choices_.begin(), choices_.end(),
-                                      [this](const Choice& choice) { return choice.name == search_; });
-      if (exact != choices_.end()) {
-        picked = *exact;
-      } else if (free_text) {
-        picked = Choice{search_};
-      } else if (!matches_.empty()) {
-        picked = choices_[matches_.front()];
-      }
-    }
+    if (entered && !search_.empty() && !matches_.empty()) picked = choices_[matches_.front()];
+    if (entered && !search_.empty() && matches_.empty() && free_text) picked = Choice{search_};
   }
 
-  const bool offers_typed = free_text && !search_.empty() && matches_.empty();
-  const std::size_t rows = offers_typed ? 1 : matches_.size();
+  const bool offers_typed =
+      free_text && !search_.empty() && (matches_.empty() || choices_[matches_.front()].name != search_);
+  const std::size_t rows = matches_.size() + (offers_typed ? 1 : 0);
   const float height = RowArea::row_height() * static_cast<float>(std::clamp<std::size_t>(rows, 1, most_rows));
   if (begin_child("choices", {width_, height}, false, ImGuiWindowFlags_NoScrollbar)) {
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -70,11 +68,13 @@ std::optional<Picker::Choice> Picker::draw(const std::function<Choices()>& list,
     area.scroll(top_, static_cast<std::ptrdiff_t>(rows));
     if (rows == 0) draw_text(canvas, area.text_at(0), colour_of(Tone::Dim), "Nothing to pick");
     for (std::ptrdiff_t place = 0; place < area.page() && top_ + place < static_cast<std::ptrdiff_t>(rows); ++place) {
-      const Choice choice = offers_typed ? Choice{search_} : choices_[matches_[static_cast<std::size_t>(top_ + place)]];
-      area.highlight(place, area.hovered(place));
+      const auto row = static_cast<std::size_t>(top_ + place);
+      const bool as_typed = row == matches_.size();
+      const Choice choice = as_typed ? Choice{search_} : choices_[matches_[row]];
+      area.highlight(place, area.hovered(place) || (row == 0 && !search_.empty()));
       ImVec2 at = plus(area.text_at(place), {em(0.3F), 0});
       if (choice.state != StateId::None) at.x += draw_swatch(canvas, at, state_colour(choice.state));
-      draw_text(canvas, at, colour_of(Tone::Plain), offers_typed ? "Use " + in_quotes(search_) : label_of(choice),
+      draw_text(canvas, at, colour_of(Tone::Plain), as_typed ? "Use " + in_quotes(search_) : label_of(choice),
                 area.width() - em(1.3F));
       if (area.chosen(place)) picked = choice;
     }

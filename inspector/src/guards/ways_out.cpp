@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/format.hpp"
+#include "common/states.hpp"
 
 namespace statelens::ui {
 namespace {
@@ -37,21 +38,21 @@ const std::vector<Way>& WaysOut::update(const Panel& panel, const MachineInfo& m
     active_ = active;
     edge_count_ = chart.edges.size();
     edges_.clear();
-    add_declared(chart, active);
-    if (!chart.closed && seen_ == Seen::Included) add_seen(panel.timeline(), machine, active);
+    add_declared(chart, active, machine.traits.stack);
+    if (!chart.closed && extras_ == Extras::Included) add_seen(panel.timeline(), machine, active);
   }
 
-  ways_.clear();
+  ways_ = edges_;
   const std::vector<Reading> guards = panel.timeline().guards_after(machine.id, panel.cursor());
   for (const Reading& guard : guards) {
-    if (!active.empty() && !std::binary_search(declared_guards_.begin(), declared_guards_.end(), guard.name)) {
-      ways_.push_back({Way::Source::Checked, {.kind = EdgeKind::Condition, .guard = guard.name, .site = guard.site}});
-    }
+    if (active.empty() || std::binary_search(declared_guards_.begin(), declared_guards_.end(), guard.name)) continue;
+    const bool here = guard.state == StateId::None || is_active(active, guard.state);
+    if (!here && extras_ == Extras::LeftOut) continue;
+    ways_.push_back({here ? Way::Source::Checked : Way::Source::Elsewhere,
+                     {.kind = EdgeKind::Condition, .guard = guard.name, .site = guard.site}});
   }
-  const auto seen =
-      std::find_if(edges_.begin(), edges_.end(), [](const Way& way) { return way.source == Way::Source::Seen; });
-  ways_.insert(ways_.begin(), edges_.begin(), seen);
-  ways_.insert(ways_.end(), seen, edges_.end());
+  const auto earlier = [](const Way& a, const Way& b) { return a.source < b.source; };
+  if (!std::is_sorted(ways_.begin(), ways_.end(), earlier)) std::stable_sort(ways_.begin(), ways_.end(), earlier);
 
   for (Way& way : ways_) {
     if (way.edge.guard == NameId::None) continue;
@@ -66,13 +67,21 @@ const std::vector<Way>& WaysOut::update(const Panel& panel, const MachineInfo& m
   return ways_;
 }
 
-void WaysOut::add_declared(const Schema& chart, const ActiveStates& active) {
+void WaysOut::add_declared(const Schema& chart, const ActiveStates& active, bool stack) {
   const auto add_from = [&](StateId state) {
     for (const EdgeInfo& edge : chart.edges) {
       if (edge.from == state && edge.to != StateId::None) edges_.push_back({Way::Source::Declared, edge});
     }
   };
-  for (auto state = active.rbegin(); state != active.rend(); ++state) add_from(state->state);
+  std::vector<StateId> added;
+  for (const ActiveState& innermost : innermost_states(chart, active)) {
+    for (StateId state = innermost.state; state != StateId::None; state = chart.states[raw(state)].parent) {
+      if (std::find(added.begin(), added.end(), state) != added.end()) break;
+      added.push_back(state);
+      add_from(state);
+    }
+    if (stack) break;
+  }
   if (!active.empty()) add_from(StateId::None);
   std::erase_if(edges_,
                 [&](const Way& way) { return way.edge.from == StateId::None && is_active(active, way.edge.to); });

@@ -12,10 +12,12 @@ namespace statelens::ui {
 struct Way {
   enum class Source : std::uint8_t {
     Declared,
-    /// The machine declares no such edge, but has taken it.
-    Seen,
     /// Only a guard that the machine's code passed through `check`.
     Checked,
+    /// The machine declares no such edge, but has taken it.
+    Seen,
+    /// A guard that was last checked in a state that is not active.
+    Elsewhere,
   };
 
   Source source = Source::Declared;
@@ -32,16 +34,17 @@ struct Way {
 /// Of the selected machine at the cursor, inner states first.
 class WaysOut {
  public:
-  enum class Seen : std::uint8_t { LeftOut, Included };
+  /// Whether to include those of the sources Seen and Elsewhere.
+  enum class Extras : std::uint8_t { LeftOut, Included };
 
-  explicit WaysOut(Seen seen) : seen_(seen) {}
+  explicit WaysOut(Extras extras) : extras_(extras) {}
   const std::vector<Way>& update(const Panel& panel, const MachineInfo& machine, const ActiveStates& active);
 
  private:
-  void add_declared(const Schema& chart, const ActiveStates& active);
+  void add_declared(const Schema& chart, const ActiveStates& active, bool stack);
   void add_seen(const Timeline& timeline, const MachineInfo& machine, const ActiveStates& active);
 
-  Seen seen_;
+  Extras extras_;
   MachineId machine_ = MachineId::None;
   ActiveStates active_;
   std::size_t edge_count_ = 0;

@@ -141,7 +141,7 @@ class WhyNotView final : public View {
     ImGui::AlignTextToFramePadding();
     icon(icon_of(way), tone_of(way));
     ImGui::SameLine(0, em(0.3F));
-    text(way.cause(panel.catalog()));
+    text(way.cause(panel.catalog()), way.source == Way::Source::Elsewhere ? Tone::Dim : Tone::Plain);
     if (ImGui::TableNextColumn()) draw_target(panel, machine, way);
     ImGui::TableNextColumn();
     text(status_of(way, panel, active), tone_of(way));
@@ -161,7 +161,7 @@ class WhyNotView final : public View {
     draw_action(panel, machine, way);
   }
 
-  WaysOut ways_{WaysOut::Seen::Included};
+  WaysOut ways_{WaysOut::Extras::Included};
 };
 
 }  // namespace
@@ -172,13 +172,17 @@ Icon icon_of(const Way& way) { return !way.result() ? Icon::Ring : *way.result()
 
 Tone tone_of(const Way& way) {
   if (way.overridden) return Tone::Forced;
+  if (way.source == Way::Source::Elsewhere) return Tone::Dim;
   return !way.result() ? Tone::Dim : *way.result() ? Tone::Good : Tone::Bad;
 }
 
 std::string status_of(const Way& way, const Panel& panel, const ActiveStates& active) {
   if (const auto result = way.result()) {
     const std::string word = *result ? "true" : "false";
-    return way.overridden ? word + ", overridden" : word + " since " + format_time(panel.clock(way.reading->since));
+    if (way.overridden) return word + ", overridden";
+    if (way.source == Way::Source::Elsewhere)
+      return "was " + word + " in " + shown(panel.chart()->name_of(way.reading->state));
+    return word + " since " + format_time(panel.clock(way.reading->since));
   }
   if (way.edge.guard != NameId::None) return "never asked";
   if (way.source == Way::Source::Seen) return "taken before";

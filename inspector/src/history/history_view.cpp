@@ -11,6 +11,7 @@
 #include "history/row_painter.hpp"
 #include "history/row_window.hpp"
 #include "history/why.hpp"
+#include "statelens/live/sequence.hpp"
 #include "statelens/model/text.hpp"
 
 #ifndef IMGUI_DISABLE
@@ -164,6 +165,8 @@ class HistoryView final : public View {
     }
     const MachineInfo* machine = panel.timeline().machine(event.machine);
     if (machine == nullptr) return;
+    if (ImGui::MenuItem(mark_ != cursor_ ? "Copy selected rows as a test" : "Copy as a test, from here on"))
+      copy_test(panel, event);
 
     const bool of_state = event.kind == EventKind::Enter || event.kind == EventKind::Exit;
     const bool named =
@@ -181,6 +184,16 @@ class HistoryView final : public View {
       ImGui::Separator();
       trigger_menu_items(panel, *machine, event.name);
     }
+  }
+
+  void copy_test(Panel& panel, const Event& clicked) const {
+    const bool marked = mark_ != cursor_;
+    const auto code =
+        write_assertion(panel.timeline(), clicked.machine, marked ? std::min(mark_, cursor_) : clicked.seq,
+                        marked ? std::max(mark_, cursor_) : panel.timeline().last_seq());
+    if (!code) return panel.tell("Not copied: " + code.error().message, true);
+    ImGui::SetClipboardText(code->c_str());
+    panel.tell("Copied C++ that asserts this sequence.");
   }
 
   void copy_marked(Panel& panel) const { copy(panel, std::min(mark_, cursor_), std::max(mark_, cursor_)); }

@@ -75,7 +75,7 @@ void RowPainter::draw(const Row& row, const Timeline& timeline, ImVec2 at, bool 
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const RowWords& words = row.words(timeline);
   const Event& event = row.first;
-  const auto ink = [to_come](ImU32 colour) { return to_come ? faded(colour, 0.5F) : colour; };
+  const auto ink = [to_come](ImU32 colour) { return to_come ? faded(colour, 0.65F) : colour; };
   const Tone tone = tone_of(event);
   const ImU32 dim = ink(dim_);
   const ImU32 colour = tone == Tone::Dim ? dim : ink(tone == Tone::Plain ? plain_ : colour_of(tone));

@@ -207,7 +207,9 @@ void MachineList::draw_count(Panel& panel, const RowArea& area, std::ptrdiff_t p
   if (chosen) draw_icon(list, Icon::Tick, plus(at, {em(-0.6F), em(0.5F)}), colour_of(Tone::Plain));
   if (count > 0 && width > 2) {
     const float share = static_cast<float>(count) / static_cast<float>(std::max(group.total, count));
-    list.AddRectFilled(at, plus(at, {std::max(width * share, 2.0F), em()}), faded(state_colour(state), 0.3F));
+    list.AddRectFilled(
+        at, plus(at, {std::max((width - text_width(format_count(group.total)) - em(0.3F)) * share, 2.0F), em()}),
+        faded(state_colour(state), 0.3F));
   }
   const float right = draw_right(at, at.x + width, format_count(count));
   const Schema& chart = *panel.catalog().chart(group.chart);

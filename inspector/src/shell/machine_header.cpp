@@ -80,10 +80,16 @@ void draw_title(Panel& panel, const MachineInfo& machine, const ActiveStates& ac
   if (states.size() > 1 && !machine.traits.stack) words.insert(0, shown(panel.chart()->name_of(leading->state)) + ' ');
   const bool steered =
       leading != nullptr && (leading->forced || (!panel.in_past() && panel.held_in(machine.id) != StateId::None));
-  draw_text(list, at, colour_of(steered ? Tone::Forced : Tone::Dim), words, width);
-  ImGui::Dummy({width, side});
-  if (text_width(words) > width) tooltip(words);
-  ImGui::SameLine(0, 0);
+  const bool clicked = ImGui::InvisibleButton("stay", {std::clamp(text_width(words), 1.0F, width), side});
+  const bool lit = leading != nullptr && ImGui::IsItemHovered();
+  draw_text(list, at, colour_of(lit ? Tone::Accent : steered ? Tone::Forced : Tone::Dim), words, width);
+  if (leading != nullptr) tooltip(words + "\nClick to see why.");
+  if (leading == nullptr && text_width(words) > width) tooltip(words);
+  if (clicked && leading != nullptr) {
+    panel.move_cursor(leading->entered, leading->since);
+    panel.open_tab("History");
+  }
+  ImGui::SameLine(0, std::max(width - ImGui::GetItemRectSize().x, 0.0F));
   const bool pinned = panel.is_pinned(machine.id);
   if (flat_icon_button(Icon::Pin, pinned ? "Unpin" : "Pin it, to compare it with other machines", side,
                        pinned ? Tone::Accent : Tone::Dim)) {

@@ -19,7 +19,7 @@ class MachineHeader {
   void notice_fleeting_force(Panel& panel, const MachineInfo& machine);
 
   Picker picker_;
-  WaysOut ways_{WaysOut::Seen::LeftOut};
+  WaysOut ways_{WaysOut::Extras::LeftOut};
   Seq last_entered_ = Seq::None;
   Seq last_fleeting_ = Seq::None;
 };
