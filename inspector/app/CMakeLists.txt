@@ -8,6 +8,10 @@ statelens_program(
   statelens_app
   OUTPUT_NAME statelens
   SOURCES ${console_half}
+          analysis/check.cpp
+          analysis/comparison.cpp
+          analysis/coverage.cpp
+          analysis/diff.cpp
           attach/attach.cpp
           attach/attach_form.cpp
           attach/commands.cpp

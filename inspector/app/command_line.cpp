@@ -18,6 +18,7 @@ Options declare(CLI::App& app, const Subcommand& subcommand) {
                               ? app.add_flag(parameter.name, help)
                               : app.add_option(parameter.name, help)->type_name(parameter.value_name);
     if (parameter.count == Count::OneOrMore) option->expected(1, -1)->allow_extra_args()->take_all();
+    if (parameter.count == Count::Repeated) option->take_all();
     if (!parameter.choices.empty()) {
       option->transform(CLI::IsMember(parameter.choices, CLI::ignore_case))->default_str(parameter.choices.front());
     } else if (parameter.count == Count::One || parameter.count == Count::OneOrMore) {

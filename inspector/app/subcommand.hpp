@@ -21,7 +21,7 @@ enum class Exit : int {
 };
 
 struct Parameter {
-  enum class Count : std::uint8_t { One, Optional, OneOrMore, Flag };
+  enum class Count : std::uint8_t { One, Optional, OneOrMore, Flag, Repeated };
 
   /// `FILE`, `--machine` or `-o,--output`.
   std::string name;
@@ -67,6 +67,11 @@ Subcommand view_subcommand();
 Subcommand info_subcommand();
 Subcommand dump_subcommand();
 Subcommand graph_subcommand();
+
+// These are in analysis/.
+Subcommand check_subcommand();
+Subcommand coverage_subcommand();
+Subcommand diff_subcommand();
 
 // These are in attach/.
 Subcommand attach_subcommand();

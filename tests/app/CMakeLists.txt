@@ -4,6 +4,15 @@ statelens_test(
   LINK statelens_test_traces statelens_test_desktop
   NEEDS statelens_app statelens_test_game)
 
+statelens_test(
+  subcommands
+  SOURCES analysis_test.cpp
+  LINK statelens_test_traces statelens_test_desktop
+  NEEDS statelens_app)
+# One test compiles what "Copy as test" writes.
+target_compile_definitions(test_subcommands PRIVATE "CXX_COMPILER=\"${CMAKE_CXX_COMPILER}\""
+                                                    "STATELENS_LIBRARY=\"$<TARGET_FILE:statelens>\"")
+
 # Mermaid's parser comes from npm, into the build folder.
 set(mermaid "${CMAKE_CURRENT_BINARY_DIR}/mermaid")
 foreach(file package.json package-lock.json .npmrc labels.mjs)

@@ -5,7 +5,7 @@
 namespace statelens::ui {
 namespace {
 
-constexpr float margin = 0.45F;
+constexpr float margin = 0.35F;
 constexpr float most_zoom = 3;
 
 /// Centres what fits, and shows no empty room beside what does not.
@@ -28,7 +28,7 @@ void Camera::update(Point content, Point pane, const std::optional<Box>& subject
     return;
   }
   if (mode_ == Mode::Whole) zoom_ = whole;
-  if (mode_ == Mode::Automatic) zoom_ = whole >= readable_zoom ? whole : 0.85F;
+  if (mode_ == Mode::Automatic) zoom_ = whole >= readable_zoom ? whole : 0.8F;
 
   const Point view = pane * (1 / zoom_);
   if (subject && (jump_ || !Box::around(goal_, view).holds(subject->grown(margin)))) goal_ = subject->centre();

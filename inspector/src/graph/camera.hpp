@@ -11,7 +11,7 @@ namespace statelens::ui {
 class Camera {
  public:
   /// Text is hard to read below it.
-  static constexpr float readable_zoom = 0.7F;
+  static constexpr float readable_zoom = 0.64F;
 
   /// The zoom at which all of `content` shows, at most 1.
   [[nodiscard]] static float zoom_to_fit(Point content, Point pane);

@@ -56,21 +56,22 @@ bool holds(const Schema& chart, StateId outer, StateId inner) {
 struct Transition {
   StateId from = StateId::None;
   StateId to = StateId::None;
+  /// Of its first event.
+  Seq first = Seq::None;
+  Frame frame{};
 };
 
-Transition last_transition(const Timeline& timeline, const MachineInfo& machine, Seq cursor) {
+Transition transition_before(const Timeline& timeline, const MachineInfo& machine, Seq before) {
   Transition found;
-  Seq before = cursor == Seq::Last ? cursor : Seq{raw(cursor) + 1};
   for (int step = 0; step < 64; ++step) {
     const std::optional<Event> event = timeline.previous(before, machine.id, Stride::Change);
     if (!event) break;
     before = event->seq;
-    if (event->forced) {
-      if (found.from != StateId::None && event->kind == EventKind::Enter) break;
-      return {};
-    }
+    if (event->kind == EventKind::Enter && found.from != StateId::None) break;
+    if (event->forced) return {};
+    found.first = event->seq;
+    if (event->kind <= EventKind::Trigger) found.frame = event->at.frame;
     if (event->kind == EventKind::Enter) {
-      if (found.from != StateId::None) break;
       found.to = event->state;
     } else if (event->kind == EventKind::Exit) {
       if (found.from == StateId::None) found.from = event->state;
@@ -85,6 +86,34 @@ Transition last_transition(const Timeline& timeline, const MachineInfo& machine,
     }
   }
   return found;
+}
+
+std::optional<std::size_t> arrow_for(const Diagram& diagram, const Schema& chart, const Transition& last) {
+  std::optional<std::size_t> best;
+  int best_score = 0;
+  for (std::size_t index = 0; index < diagram.arrows.size(); ++index) {
+    const Diagram::Arrow& arrow = diagram.arrows[index];
+    if (!holds(chart, last.to, arrow.to)) continue;
+    int score = 0;
+    if (arrow.from == last.from) {
+      score = 4;
+    } else if (arrow.from == StateId::None) {
+      score = 1;
+    } else if (holds(chart, arrow.from, last.from) || holds(chart, last.from, arrow.from)) {
+      score = 2;
+    }
+    if (score > 0 && arrow.to == last.to) score += 4;
+    if (score <= best_score) continue;
+    best_score = score;
+    best = index;
+  }
+  return best;
+}
+
+bool in_other_regions(const Schema& chart, StateId a, StateId b) {
+  StateId common = a;
+  while (common != StateId::None && !holds(chart, common, b)) common = chart.states[raw(common)].parent;
+  return common != StateId::None && common != a && common != b && chart.states[raw(common)].kind == StateKind::Parallel;
 }
 
 }  // namespace
@@ -141,36 +170,30 @@ Diagram make_diagram(const Schema& chart, std::span<const EdgeInfo> observed, co
     if (is_new) diagram.arrows.push_back({edge.from, edge.to, {}, {}});
     Diagram::Arrow& arrow = diagram.arrows[place->second];
     arrow.edges.push_back(index);
-    add_line(arrow.lines, brief(label_of(edge, catalog)));
+    // What a state's own code asks for is all named alike, which tells no arrow from another.
+    if (std::string label = label_of(edge, catalog); label != "request") add_line(arrow.lines, brief(std::move(label)));
   }
   measure(diagram, width_of);
   return diagram;
 }
 
-std::optional<std::size_t> last_arrow(const Diagram& diagram, const Timeline& timeline, const MachineInfo& machine,
-                                      Seq cursor) {
-  const Transition last = last_transition(timeline, machine, cursor);
-  if (last.from == StateId::None || last.to == StateId::None) return std::nullopt;
+std::vector<std::size_t> last_arrows(const Diagram& diagram, const Timeline& timeline, const MachineInfo& machine,
+                                     Seq cursor) {
   const Schema& chart = *timeline.catalog().chart(machine.chart);
-  std::optional<std::size_t> best;
-  int best_score = 0;
-  for (std::size_t index = 0; index < diagram.arrows.size(); ++index) {
-    const Diagram::Arrow& arrow = diagram.arrows[index];
-    if (!holds(chart, last.to, arrow.to)) continue;
-    int score = 0;
-    if (arrow.from == last.from) {
-      score = 4;
-    } else if (arrow.from == StateId::None) {
-      score = 1;
-    } else if (holds(chart, arrow.from, last.from) || holds(chart, last.from, arrow.from)) {
-      score = 2;
-    }
-    if (score > 0 && arrow.to == last.to) score += 4;
-    if (score <= best_score) continue;
-    best_score = score;
-    best = index;
+  std::vector<std::size_t> arrows;
+  std::vector<Transition> shown_so_far;
+  Seq before = cursor == Seq::Last ? cursor : Seq{raw(cursor) + 1};
+  for (int turn = 0; turn < 8; ++turn) {
+    const Transition found = transition_before(timeline, machine, before);
+    if (found.from == StateId::None || found.to == StateId::None) break;
+    if (turn > 0 && found.frame != shown_so_far.front().frame) break;
+    before = found.first;
+    const auto is_beside = [&](const Transition& later) { return in_other_regions(chart, later.to, found.to); };
+    if (!std::all_of(shown_so_far.begin(), shown_so_far.end(), is_beside)) continue;
+    shown_so_far.push_back(found);
+    if (const std::optional<std::size_t> arrow = arrow_for(diagram, chart, found)) arrows.push_back(*arrow);
   }
-  return best;
+  return arrows;
 }
 
 }  // namespace statelens::ui

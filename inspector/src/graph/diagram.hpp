@@ -50,8 +50,9 @@ struct Diagram {
 /// `coin`, `button [has coin]`, `after 2.0 s`. Empty for an edge with no name.
 [[nodiscard]] std::string label_of(const EdgeInfo& edge, const Catalog& catalog);
 
-/// The arrow of the machine's last transition at or before `cursor`. Empty if that was forced, or is not held.
-[[nodiscard]] std::optional<std::size_t> last_arrow(const Diagram& diagram, const Timeline& timeline,
-                                                    const MachineInfo& machine, Seq cursor);
+/// The arrow of the machine's last transition at or before `cursor`, and those that other parallel regions took in the
+/// same frame. None for one that was forced, or is no longer held.
+[[nodiscard]] std::vector<std::size_t> last_arrows(const Diagram& diagram, const Timeline& timeline,
+                                                   const MachineInfo& machine, Seq cursor);
 
 }  // namespace statelens::ui

@@ -22,6 +22,9 @@ constexpr std::size_t small_chart = 150;
 
 Point in_ems(ImVec2 pixels) { return Point{pixels.x, pixels.y} * (1 / em()); }
 
+/// Of one button, with the gaps beside and below it.
+Point tool_size() { return {text_width("Heat") / em() + 0.9F, 1.45F}; }
+
 class GraphView final : public View {
  public:
   [[nodiscard]] const char* title() const override { return "Graph"; }
@@ -32,13 +35,15 @@ class GraphView final : public View {
     if (machine == nullptr || chart == nullptr) return empty_state("Select a machine to see its states.");
     if (chart->states.empty()) return empty_state("This machine has not entered a state yet.");
 
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 top_left = ImGui::GetCursorScreenPos();
     const ImVec2 room = ImGui::GetContentRegionAvail();
-    const float buttons = button_width("Heat");
-    const ImVec2 size{std::max(room.x - buttons - em(0.2F), 1.0F), std::max(room.y, 1.0F)};
-    pane_ = in_ems(size);
+    room_ = in_ems(room);
     rebuild(panel, machine->chart, *chart);
     choose_layout();
+    pane_ = pane_for(layout());
+    const bool tools_above = pane_.y < room_.y;
+    const ImVec2 corner{top_left.x, top_left.y + (tools_above ? std::round(em(tool_size().y)) : 0)};
+    const ImVec2 size{std::max(em(pane_.x), 1.0F), std::max(top_left.y + room.y - corner.y, 1.0F)};
     follow(panel, *machine);
 
     background_button("canvas", size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
@@ -57,7 +62,7 @@ class GraphView final : public View {
                     .scale = scale,
                     .visible = Box::around(centre, pane_ * (1 / camera_.zoom())),
                     .active = active_,
-                    .last_arrow = last_arrow_,
+                    .last_arrows = last_arrows_,
                     .held = panel.in_past() ? StateId::None : panel.held_in(machine->id),
                     .breakpoints = breakpoints_,
                     .past = panel.in_past()};
@@ -77,22 +82,30 @@ class GraphView final : public View {
     if (hovered && wants_tooltip()) explain(panel, *machine, picture.hovered);
     if (hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Right)) open_menu(picture.hovered);
     draw_menu(panel, *machine);
-    ImGui::SetCursorScreenPos({corner.x + room.x - buttons, corner.y});
-    draw_buttons(panel, buttons);
+    ImGui::SetCursorScreenPos({top_left.x + room.x - em(tool_size().x) * (tools_above ? 3 : 1) + em(0.2F), top_left.y});
+    draw_tools(panel, tools_above);
   }
 
   [[nodiscard]] float wanted_height(const Panel& panel) const override {
     if (panel.machine() == nullptr || layouts_.empty()) return 0;
     // By the width alone, since the height that is given decides which layout shows.
-    const auto zoom_of = [this](const Layout& of) { return Camera::zoom_to_fit(of.size, {pane_.x, FLT_MAX}); };
+    const auto zoom_of = [this](const Layout& of) { return Camera::zoom_to_fit(of.size, {room_.x, FLT_MAX}); };
     const auto cost = [&](const Layout& of) { return (of.size.y + 8) / std::pow(zoom_of(of), 2.0F); };
     const Layout& best = *std::min_element(layouts_.begin(), layouts_.end(),
                                            [&](const Layout& a, const Layout& b) { return cost(a) < cost(b); });
-    return em(std::max((best.size.y + 1.6F) * std::max(zoom_of(best), Camera::readable_zoom), 5.5F));
+    const float tools = best.size.x + 1 + tool_size().x > room_.x ? tool_size().y : 0;
+    return em(std::max((best.size.y + 1.4F) * std::max(zoom_of(best), Camera::readable_zoom) + tools, 5.0F));
   }
 
  private:
   [[nodiscard]] const Layout& layout() const { return layouts_[chosen_]; }
+
+  /// The buttons go beside the drawing or above it, whichever leaves it larger.
+  [[nodiscard]] Point pane_for(const Layout& of) const {
+    const Point narrower = room_ - Point{tool_size().x, 0};
+    const Point lower = room_ - Point{0, tool_size().y};
+    return Camera::zoom_to_fit(of.size, lower) > Camera::zoom_to_fit(of.size, narrower) ? lower : narrower;
+  }
 
   void rebuild(const Panel& panel, ChartId id, const Schema& chart) {
     const std::span<const EdgeInfo> observed = panel.timeline().analysis().observed_edges(id);
@@ -123,7 +136,9 @@ class GraphView final : public View {
 
   /// The one that shows largest. It must be clearly better to displace another, so that resizing does not flip it.
   void choose_layout() {
-    const auto zoom_of = [this](std::size_t index) { return Camera::zoom_to_fit(layouts_[index].size, pane_); };
+    const auto zoom_of = [this](std::size_t index) {
+      return Camera::zoom_to_fit(layouts_[index].size, pane_for(layouts_[index]));
+    };
     if (zoom_of(0) >= 0.95F) chosen_ = 0;
     for (std::size_t index = 0; index < layouts_.size(); ++index) {
       if (zoom_of(index) > zoom_of(chosen_) * 1.12F) chosen_ = index;
@@ -133,7 +148,7 @@ class GraphView final : public View {
   void follow(const Panel& panel, const MachineInfo& machine) {
     const std::tuple now{machine.id, panel.in_past() ? Seq::None : machine.last, panel.cursor()};
     if (now != followed_ || !panel.in_past()) active_ = panel.active(machine);
-    if (now != followed_) last_arrow_ = last_arrow(diagram_, panel.timeline(), machine, panel.cursor());
+    if (now != followed_) last_arrows_ = last_arrows(diagram_, panel.timeline(), machine, panel.cursor());
     followed_ = now;
 
     breakpoints_.clear();
@@ -183,16 +198,17 @@ class GraphView final : public View {
     }
   }
 
-  void draw_buttons(Panel& panel, float width) {
-    const auto tool = [width](const char* label, std::string_view help, bool on) {
+  void draw_tools(Panel& panel, bool in_a_row) {
+    const auto tool = [in_a_row](const char* label, std::string_view help, bool on) {
       ImGui::PushStyleColor(ImGuiCol_Button,
                             ImGui::GetColorU32(on ? ImGuiCol_ButtonActive : ImGuiCol_Button, on ? 1 : 0.6F));
-      const bool pressed = ImGui::Button(label, {width, em(1.35F)});
+      const bool pressed = ImGui::Button(label, {em(tool_size().x - 0.2F), em(tool_size().y - 0.2F)});
       ImGui::PopStyleColor();
       tooltip(help);
+      if (in_a_row) ImGui::SameLine();
       return pressed;
     };
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.2F)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.2F), em(0.2F)});
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
     ImGui::BeginGroup();
     if (tool("Fit", "Show the whole chart (0). Drag to pan, and turn the wheel to zoom.", false)) camera_.show_all();
@@ -273,12 +289,14 @@ class GraphView final : public View {
   std::vector<Layout> layouts_;
   std::size_t chosen_ = 0;
 
+  /// All of the view, and the part of it that the buttons leave.
+  Point room_;
   Point pane_;
   Camera camera_;
   /// The machine, its last event and the cursor, for which the next two were worked out.
   std::tuple<MachineId, Seq, Seq> followed_;
   ActiveStates active_;
-  std::optional<std::size_t> last_arrow_;
+  std::vector<std::size_t> last_arrows_;
   std::vector<StateId> breakpoints_;
   Heat heat_;
   Menu menu_;

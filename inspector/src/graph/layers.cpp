@@ -87,7 +87,7 @@ void Layers::space_layers(float gap) {
       }
     }
     // Arrowheads need a straight run, and steep curves need room.
-    const float run = has_states ? 0.45F : 0;
+    const float run = has_states ? 0.4F : 0;
     if (&layer != layers_.data()) {
       x += std::max(has_states && after_states ? 0 : gap, std::min(1.15F * std::sqrt(rise), 7.0F));
       lead = std::max(lead, run);

@@ -40,7 +40,7 @@ class Layers {
     std::optional<float> pin{};
   };
 
-  static constexpr float mark_length = 1.3F;
+  static constexpr float mark_length = 1.15F;
   static constexpr float loop_radius = 0.36F;
 
   Index add(const Item& item);

@@ -15,7 +15,7 @@ namespace {
 using Index = std::uint32_t;
 using Kind = Layers::Kind;
 
-constexpr float padding = 0.6F;
+constexpr float padding = 0.5F;
 /// An edge that would pass more columns than this ends in a tag.
 constexpr int longest_span = 7;
 
@@ -226,7 +226,7 @@ class Builder {
     size_children(group);
     for (const Index index : node.children) {
       Node& child = nodes_[index];
-      const bool marked = given_[index].initial && !is_parallel(group);
+      const bool marked = given_[index].initial && !is_parallel(group) && node.children.size() > 1;
       child.item = node.layers.add({Kind::State, 2 * child.rank + 2, child.size, marked});
     }
     for (const Index leg : node.legs) connect(node.layers, legs_[leg]);
@@ -306,7 +306,7 @@ class Builder {
       layout.nodes.push_back(turned(Box{node.corner, node.corner + node.size}));
       if (!item.initial) continue;
       const Point tip{node.corner.x, origin.y + item.mark_y};
-      layout.starts.push_back({turned(tip - Point{Layers::mark_length - 0.25F, 0}), turned(tip)});
+      layout.starts.push_back({turned(tip - Point{Layers::mark_length - 0.2F, 0}), turned(tip)});
     }
     for (Index edge = 0; edge < edges_.size(); ++edge) layout.edges.push_back(route(edge));
     return layout;

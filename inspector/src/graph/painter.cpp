@@ -48,9 +48,9 @@ class Painter {
       line(points, dim_, hair_, {});
     }
     for (std::size_t index = 0; index < layout.edges.size() && has_room(list_); ++index) {
-      if (index != picture_.last_arrow && layout.edges[index].bounds.grown(1).meets(picture_.visible)) arrow(index);
+      if (!is_last(index) && layout.edges[index].bounds.grown(1).meets(picture_.visible)) arrow(index);
     }
-    if (picture_.last_arrow) arrow(*picture_.last_arrow);
+    for (const std::size_t index : picture_.last_arrows) arrow(index);
     for (const ActiveState& stay : picture_.active) {
       const std::size_t index = raw(stay.state);
       if (index >= picture_.diagram.states || picture_.diagram.nodes[index].has_children) continue;
@@ -63,6 +63,10 @@ class Painter {
     return {picture_.origin.x + point.x * picture_.scale, picture_.origin.y + point.y * picture_.scale};
   }
   [[nodiscard]] ImVec2 snapped(Point point) const { return {std::round(at(point).x), std::round(at(point).y)}; }
+
+  [[nodiscard]] bool is_last(std::size_t arrow) const {
+    return std::find(picture_.last_arrows.begin(), picture_.last_arrows.end(), arrow) != picture_.last_arrows.end();
+  }
 
   [[nodiscard]] const ActiveState* stay_in(std::size_t node) const {
     for (const ActiveState& stay : picture_.active) {
@@ -105,8 +109,7 @@ class Painter {
     const bool active = stay_in(index) != nullptr;
     const bool lit = active || picture_.hovered.node == index;
     const ImU32 colour = picture_.heat != nullptr ? picture_.heat->state_colour(index) : state_colour(StateId(index));
-    box(bounds, faded(colour, active ? 0.09F : 0.04F), faded(outline_of(colour), lit ? 0.85F : 0.35F),
-        active ? hair_ * 1.5F : hair_, 0.45F);
+    box(bounds, faded(ink_, active ? 0.028F : 0.012F), faded(outline_of(colour), lit ? 0.7F : 0.35F), hair_, 0.45F);
     Point anchor = bounds.min + Point{0.6F, 0.85F};
     if (picture_.diagram.boxes[index].parallel && detailed_) {
       for (const float x : {0.1F, 0.4F}) {
@@ -199,16 +202,18 @@ class Painter {
     Point last = points.front();
     run_.assign(1, at(last));
     for (std::size_t index = 1; index < points.size(); ++index) {
-      const bool is_last = index + 1 == points.size();
-      const Point next = is_last && detailed_ ? base : points[index];
+      const bool is_end = index + 1 == points.size();
+      const Point next = is_end && detailed_ ? base : points[index];
       const Point step = next - last;
-      if (!is_last && (length(step) < least_step || length(next - tip) < head)) continue;
+      if (!is_end && (length(step) < least_step || length(next - tip) < head)) continue;
       if (detailed_ && gap.size().x > 0 && distance(gap.centre(), last, next) < 0.05F) {
         const Point half = std::abs(step.x) > std::abs(step.y) ? Point{std::copysign(gap.size().x / 2, step.x), 0}
                                                                : Point{0, std::copysign(gap.size().y / 2, step.y)};
+        // Two points that all but coincide would make a spike.
+        if (run_.size() > 1 && length(gap.centre() - half - last) < 0.05F) run_.pop_back();
         run_.push_back(at(gap.centre() - half));
         stroke(colour, thickness);
-        run_.push_back(at(gap.centre() + half));
+        if (is_end || length(gap.centre() + half - next) >= 0.05F) run_.push_back(at(gap.centre() + half));
       }
       run_.push_back(at(next));
       last = next;
@@ -222,7 +227,7 @@ class Painter {
   void arrow(std::size_t index) {
     const Diagram::Arrow& arrow = picture_.diagram.arrows[index];
     const Route& route = picture_.layout.edges[index];
-    const bool last = picture_.last_arrow == index;
+    const bool last = is_last(index);
     const bool hovered = picture_.hovered.arrow == index;
     // The ways out of the present state stand out from the rest.
     const bool open = arrow.from == StateId::None || stay_in(raw(arrow.from)) != nullptr;

@@ -29,7 +29,7 @@ struct Picture {
   Box visible;
 
   const ActiveStates& active;
-  std::optional<std::size_t> last_arrow{};
+  std::span<const std::size_t> last_arrows{};
   Part hovered{};
   StateId held = StateId::None;
   std::span<const StateId> breakpoints{};

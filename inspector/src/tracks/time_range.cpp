@@ -25,6 +25,8 @@ void TimeRange::update(std::int64_t now, bool live) {
     begin_ = 0;
     length_ = std::max(now_ + now_ / 39, shortest);
   } else if (mode_ == Mode::Following && live) {
+    // A run that has just begun fills the view, until the user zooms.
+    if (!zoomed_) length_ = std::clamp(now_ + now_ / 39, 3 * second, usual);
     begin_ = latest_begin();
   }
   begin_ = std::min(begin_, latest_begin());
@@ -48,6 +50,7 @@ void TimeRange::pan(double share) {
 }
 
 void TimeRange::zoom_by(double factor, double anchor) {
+  zoomed_ = true;
   const std::int64_t held = std::min(begin_ + scaled(length_, anchor), now_);
   length_ = std::clamp(scaled(length_, 1 / factor), shortest, std::max(now_ + now_ / 39, usual));
   move_to(held - scaled(length_, anchor));

@@ -28,7 +28,6 @@ class TimeRange {
   [[nodiscard]] std::int64_t end() const { return begin_ + length_; }
   [[nodiscard]] std::int64_t length() const { return length_; }
   [[nodiscard]] bool shows_all() const { return mode_ == Mode::Whole; }
-  [[nodiscard]] bool follows() const { return mode_ != Mode::Still; }
 
  private:
   enum class Mode { Following, Whole, Still };
@@ -38,6 +37,7 @@ class TimeRange {
   void move_to(std::int64_t begin);
 
   Mode mode_ = Mode::Following;
+  bool zoomed_ = false;
   std::int64_t begin_ = 0;
   std::int64_t length_ = usual;
   std::int64_t now_ = 0;

@@ -167,12 +167,12 @@ TEST_F(Graph, NamesStayText) {
 
 class Tracks : public ViewTest<ui::make_timeline_view> {
  protected:
-  /// Idle until 2 s, then Run until 5 s.
+  /// Idle until 2 s, then Run until 9 s.
   Tracks() : player(add("Player")) {
     play(121);
     player.transition("move", "Jump");
     player.transition("land", "Run");
-    play(180);
+    play(420);
     panel.select(player.id());
     screen.frames(3);
   }
@@ -192,7 +192,7 @@ TEST_F(Tracks, AClickOrADragOnTheRulerMovesTheCursor) {
   EXPECT_EQ(state_at_cursor(player), "Idle");
   const float ruler = screen.at("0 s").y;
   const ImVec2 start = at_time(0.2F, ruler);
-  const ImVec2 end = at_time(8, ruler);
+  const ImVec2 end = at_time(9.15F, ruler);
   screen.drag(start, at_time(3.5F, ruler));
   EXPECT_NEAR(panel.cursor_time().game.seconds(), 3.5, 0.05);
   EXPECT_EQ(state_at_cursor(player), "Run");
@@ -209,15 +209,17 @@ TEST_F(Tracks, AStateOfNoLengthCanBeFoundAndPicked) {
 
 TEST_F(Tracks, MarksNameTheirTriggersAndForcedStaysSaySo) {
   player.trigger("kick", Outcome::Unhandled);
-  play(60);
+  screen.frames(2);
+  const ImVec2 mark = at_time(9, lane() - 14);
+  EXPECT_TRUE(tells(mark, "Trigger kick: unhandled"));
+  screen.click(mark);
+  EXPECT_EQ(timeline().event(panel.cursor()).value().outcome, Outcome::Unhandled);
+
+  panel.go_live();
   force(player.id(), "Jump");
   play(180);
   screen.frames(2);
   EXPECT_TRUE(screen.shows("Jump (forced)")) << screen.all_text();
-  const ImVec2 mark = at_time(5, lane() - 14);
-  EXPECT_TRUE(tells(mark, "Trigger kick: unhandled"));
-  screen.click(mark);
-  EXPECT_EQ(timeline().event(panel.cursor()).value().outcome, Outcome::Unhandled);
 }
 
 TEST_F(Tracks, ZoomsPansAndShowsTheWholeRun) {

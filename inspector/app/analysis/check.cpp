@@ -1,0 +1,193 @@
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <iostream>
+
+#include "analysis/json_row.hpp"
+#include "statelens/model/text.hpp"
+#include "statelens/timeline/analysis.hpp"
+#include "trace_input.hpp"
+
+namespace statelens::app {
+namespace {
+
+struct Setting {
+  const char* name;
+  const char* value_name;
+  const char* help;
+  double least;
+  double most;
+  void (*set)(Thresholds&, double);
+
+  [[nodiscard]] bool is_count() const { return std::string_view(value_name) == "N"; }
+};
+
+constexpr Setting settings[] = {
+    {"--flicker-changes", "N", "Flicker is this many changes around one cycle (20)", 4, 60'000,
+     [](Thresholds& t, double value) { t.flicker_changes = static_cast<std::uint32_t>(value); }},
+    {"--flicker-span", "SECONDS", "... within this much game time (1)", 0.001, 1e6,
+     [](Thresholds& t, double value) { t.flicker_span = GameTime::from_seconds(value); }},
+    {"--stuck-factor", "X", "Stuck is this many times the others' longest stay (4)", 1, 1e6,
+     [](Thresholds& t, double value) { t.stuck_factor = value; }},
+    {"--stuck-after", "SECONDS", "... and at least this long (3)", 0.001, 1e6,
+     [](Thresholds& t, double value) { t.stuck_after = GameTime::from_seconds(value); }},
+    {"--transient-visits", "N", "Transient is this many visits in a row that last no time (5)", 1, 60'000,
+     [](Thresholds& t, double value) { t.transient_visits = static_cast<std::uint32_t>(value); }},
+    {"--unhandled-sends", "N", "Unhandled, in a hand-written machine, is this many sends (10)", 1, 60'000,
+     [](Thresholds& t, double value) { t.unhandled_sends = static_cast<std::uint32_t>(value); }},
+};
+
+std::string decimal(double number) {
+  char digits[32];
+  return {digits, std::to_chars(digits, digits + sizeof digits, number, std::chars_format::fixed).ptr};
+}
+
+Result<Thresholds> thresholds_of(const Arguments& arguments) {
+  Thresholds thresholds;
+  for (const Setting& setting : settings) {
+    const std::optional<std::string> text = arguments.find(setting.name);
+    if (!text) continue;
+    double value = std::nan("");
+    const char* end = text->data() + text->size();
+    const bool is_number = std::from_chars(text->data(), end, value).ptr == end;
+    if (!is_number || !(value >= setting.least && value <= setting.most) ||
+        (setting.is_count() && value != std::floor(value))) {
+      return Error{std::string(setting.name) + " takes a " + (setting.is_count() ? "whole " : "") + "number from " +
+                   decimal(setting.least) + " to " + decimal(setting.most) + ", not " + in_quotes(*text)};
+    }
+    setting.set(thresholds, value);
+  }
+  return thresholds;
+}
+
+/// `KIND[:CHART[:STATE]]`, where an empty part or `*` is any.
+Result<Silence> silence_of(std::string_view text) {
+  const auto take = [&text](bool rest) {
+    const std::size_t end = rest ? text.size() : std::min(text.find(':'), text.size());
+    const std::string part(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+    return part == "*" ? std::string() : part;
+  };
+  std::string word = take(false);
+  for (char& c : word) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  Silence silence;
+  silence.chart = take(false);
+  silence.subject = take(true);
+  std::string kinds;
+  for (std::uint8_t kind = 0; kind < finding_kind_count; ++kind) {
+    if (word == to_text(FindingKind{kind})) silence.kind = FindingKind{kind};
+    kinds += std::string(to_text(FindingKind{kind})) + ", ";
+  }
+  if (!word.empty() && !silence.kind) {
+    return Error{"--silence takes KIND[:CHART[:STATE]], and " + in_quotes(word) + " is no kind; those are " + kinds +
+                 "and * for any"};
+  }
+  if (silence == Silence{}) return Error{"--silence must name a kind, a chart or a state"};
+  return silence;
+}
+
+void print_text(const Finding& finding) {
+  constexpr std::size_t most_named = 5;
+  std::cout << to_text(finding.kind) << ": " << finding.machines.front().message;
+  if (finding.count > 1) std::cout << " Seen " << std::to_string(finding.count) << " times.";
+  const std::size_t others = finding.machines.size() - 1;
+  for (std::size_t place = 1; place <= std::min(others, most_named); ++place) {
+    std::cout << (place == 1 ? " Also in " : ", ") << printable(finding.machines[place].machine_name);
+  }
+  if (others > most_named) {
+    std::cout << (finding.more_machines ? " and over " : " and ") << std::to_string(others - most_named) << " more";
+  }
+  std::cout << (others > 0 ? ".\n" : "\n");
+}
+
+void print_json(const Finding& finding, const Catalog& catalog) {
+  const Schema& chart = *catalog.chart(finding.chart);
+  const Occurrence& first = finding.machines.front();
+  std::vector<std::string> states;
+  std::vector<std::string> machines;
+  states.reserve(finding.states.size());
+  machines.reserve(finding.machines.size());
+  for (const StateId state : finding.states) states.emplace_back(chart.name_of(state));
+  for (const Occurrence& occurrence : finding.machines) machines.push_back(occurrence.machine_name);
+
+  JsonRow row;
+  row.text("kind", to_text(finding.kind)).text("machine", first.machine_name).text("chart", chart.name);
+  row.texts("states", states);
+  if (finding.trigger != NameId::None) row.text("trigger", catalog.name(finding.trigger));
+  row.number("seq", raw(first.event)).number("frame", raw(first.at.frame)).number("game_ns", first.at.game.ns);
+  row.number("count", finding.count).texts("machines", machines).flag("more_machines", finding.more_machines);
+  std::cout << row.text("message", first.message).line();
+}
+
+void warn_of_blind_spots(const Timeline& timeline) {
+  const Analysis& analysis = timeline.analysis();
+  for (const Silence& silence : analysis.silences()) {
+    bool known = silence.chart.empty();
+    for (std::size_t chart = 0; chart < timeline.catalog().chart_count() && !known; ++chart) {
+      known = timeline.catalog().chart(ChartId(chart))->name == silence.chart;
+    }
+    if (!known) warn("--silence names " + in_quotes(silence.chart) + ", which is no chart in this file");
+  }
+  if (!timeline.frames_marked()) {
+    warn("the game never called statelens::frame(), so flicker, stuck and transient states were not looked for");
+  }
+  if (const std::uint64_t lost = timeline.totals().lost; lost > 0) {
+    warn(std::to_string(lost) + " events are missing from the file, and were not checked");
+  }
+  if (analysis.overflowed()) warn("only the first 256 findings of each kind are listed");
+}
+
+Exit check(const Arguments& arguments) {
+  const Result<Thresholds> thresholds = thresholds_of(arguments);
+  if (!thresholds) return refuse(thresholds.error());
+  std::vector<Silence> silences;
+  for (const std::string& text : arguments.all("--silence")) {
+    const Result<Silence> silence = silence_of(text);
+    if (!silence) return refuse(silence.error());
+    silences.push_back(*silence);
+  }
+  const std::string& file = arguments.one("FILE");
+  Result<TraceReader> reader = open_trace(file);
+  if (!reader) return refuse(reader.error());
+
+  Timeline timeline(0);
+  Analysis& analysis = timeline.analysis();
+  analysis.set_thresholds(*thresholds);
+  analysis.set_silences(std::move(silences));
+  read_to_end(*reader, timeline, file);
+  analysis.settle();
+  warn_of_blind_spots(timeline);
+
+  const bool as_json = arguments.one("--format") == "jsonl";
+  for (const Finding& finding : analysis.findings()) {
+    as_json ? print_json(finding, timeline.catalog()) : print_text(finding);
+  }
+  std::cout.flush();
+  const std::size_t found = analysis.findings().size();
+  const std::size_t silenced = analysis.silenced_findings().size();
+  std::cerr << (found == 0 ? "No" : std::to_string(found)) << (found == 1 ? " finding in " : " findings in ")
+            << std::to_string(timeline.totals().received) << " events"
+            << (silenced > 0 ? ", and " + std::to_string(silenced) + " silenced" : "") << ".\n";
+  return found == 0 ? Exit::Success : Exit::Found;
+}
+
+}  // namespace
+
+Subcommand check_subcommand() {
+  using Count = Parameter::Count;
+  std::vector<Parameter> parameters{
+      file_parameter(),
+      {"--format", "A sentence or a JSON object for each finding", Count::Optional, "FORMAT", {"text", "jsonl"}},
+      {"--silence", "Leave out what matches; * is any. May be repeated", Count::Repeated, "KIND[:CHART[:STATE]]"}};
+  for (const Setting& setting : settings) {
+    parameters.push_back({setting.name, setting.help, Count::Optional, setting.value_name});
+  }
+  return {
+      "check",
+      "List the faults found in a trace; status 1 if there are any",
+      parameters,
+      {"statelens check game.statelens", "statelens check game.statelens --silence stuck:Guard:Sleep --format jsonl"},
+      check};
+}
+
+}  // namespace statelens::app

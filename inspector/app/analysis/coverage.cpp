@@ -1,0 +1,181 @@
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+#include "analysis/json_row.hpp"
+#include "statelens/model/text.hpp"
+#include "statelens/timeline/analysis.hpp"
+#include "trace_input.hpp"
+
+namespace statelens::app {
+namespace {
+
+/// Rows by key, in order of first appearance.
+template <class Key, class Row>
+class Ordered {
+ public:
+  using Entry = std::pair<const Key, Row>;
+
+  Row& operator[](const Key& key) {
+    const auto [place, is_new] = rows_.try_emplace(key);
+    if (is_new) order_.push_back(&*place);
+    return place->second;
+  }
+  [[nodiscard]] const std::vector<const Entry*>& entries() const { return order_; }
+
+ private:
+  std::map<Key, Row> rows_;
+  std::vector<const Entry*> order_;
+};
+
+// Ids differ from run to run and from build to build, so everything is added up by name.
+using Name = std::optional<std::string>;
+
+struct StateTotal {
+  std::string name;
+  StateCoverage coverage;
+};
+struct EdgeKey {
+  Name from;
+  Name to;
+  Name trigger;
+  Name guard;
+  /// Tells apart edges of one chart that are alike in all of the above.
+  int twin = 0;
+
+  auto operator<=>(const EdgeKey&) const = default;
+};
+struct EdgeTotal {
+  std::uint64_t count = 0;
+  bool declared = false;
+};
+struct ChartTotal {
+  std::uint64_t machines = 0;
+  Ordered<std::string, StateTotal> states;
+  Ordered<EdgeKey, EdgeTotal> edges;
+};
+
+void add(ChartTotal& total, const Schema& chart, const Coverage& coverage, const Catalog& catalog) {
+  total.machines += coverage.machines;
+  for (std::size_t index = 0; index < coverage.states.size(); ++index) {
+    const StateCoverage& state = coverage.states[index];
+    StateTotal& sum = total.states[chart.path_of(StateId(index))];
+    sum.name = chart.states[index].name;
+    sum.coverage.visits += state.visits;
+    sum.coverage.forced_visits += state.forced_visits;
+    sum.coverage.seconds += state.seconds;
+    sum.coverage.reached |= state.reached;
+  }
+  const auto path = [&chart](StateId id) { return id == StateId::None ? Name() : Name(chart.path_of(id)); };
+  const auto name = [&catalog](NameId id) { return id == NameId::None ? Name() : Name(catalog.name(id)); };
+  std::map<EdgeKey, int> seen;
+  for (const EdgeCoverage& each : coverage.edges) {
+    EdgeKey key{path(each.edge.from), path(each.edge.to), name(each.edge.trigger), name(each.edge.guard)};
+    key.twin = seen[key]++;
+    EdgeTotal& sum = total.edges[key];
+    sum.count += each.count;
+    sum.declared |= each.declared;
+  }
+}
+
+void print_json(const std::string& chart, const ChartTotal& total) {
+  for (const auto* entry : total.states.entries()) {
+    const StateCoverage& state = entry->second.coverage;
+    JsonRow row;
+    row.text("row", "state").text("chart", chart).text("state", entry->second.name).text("path", entry->first);
+    row.number("visits", state.visits).number("forced_visits", state.forced_visits);
+    std::cout << row.number("seconds", std::round(state.seconds * 1e6) / 1e6).flag("reached", state.reached).line();
+  }
+  for (const auto* entry : total.edges.entries()) {
+    const auto& [key, edge] = *entry;
+    JsonRow row;
+    row.text("row", "edge").text("chart", chart);
+    for (const auto& [field, value] :
+         {std::pair{"from", &key.from}, {"to", &key.to}, {"trigger", &key.trigger}, {"guard", &key.guard}}) {
+      *value ? row.text(field, **value) : row.word(field, "null");
+    }
+    std::cout << row.number("count", edge.count).flag("declared", edge.declared).line();
+  }
+}
+
+std::string column(const std::string& text, std::size_t width) {
+  return std::string(width - std::min(width - 1, text.size()), ' ') + text;
+}
+
+std::string in_seconds(double seconds) {
+  char digits[40];
+  return std::string(digits, std::to_chars(digits, digits + sizeof digits, seconds, std::chars_format::fixed, 2).ptr);
+}
+
+void print_text(const std::string& chart, const ChartTotal& total) {
+  const auto& states = total.states.entries();
+  const auto& edges = total.edges.entries();
+  const auto reached = std::count_if(states.begin(), states.end(), [](auto* e) { return e->second.coverage.reached; });
+  const auto declared = std::count_if(edges.begin(), edges.end(), [](auto* e) { return e->second.declared; });
+  const auto missed = std::count_if(edges.begin(), edges.end(), [](auto* e) { return e->second.count == 0; });
+  std::cout << printable(chart) << ": " << std::to_string(total.machines)
+            << (total.machines == 1 ? " machine, " : " machines, ") << std::to_string(reached) << " of "
+            << std::to_string(states.size()) << " states reached";
+  if (declared > 0) {
+    std::cout << ", " << std::to_string(declared - missed) << " of " << std::to_string(declared) << " edges taken";
+  }
+
+  // Names come last, so that wide characters cannot push a column out of line.
+  std::cout << '\n' << column("visits", 12) << column("forced", 9) << column("seconds", 14) << "  state\n";
+  for (const auto* entry : states) {
+    const StateCoverage& state = entry->second.coverage;
+    std::cout << column(state.reached ? std::to_string(state.visits) : "never", 12)
+              << column(std::to_string(state.forced_visits), 9) << column(in_seconds(state.seconds), 14) << "  "
+              << printable(entry->first) << '\n';
+  }
+  if (!edges.empty()) std::cout << column("taken", 12) << "  edge\n";
+  for (const auto* entry : edges) {
+    const auto& [key, edge] = *entry;
+    std::string words = key.from.value_or("any state") + (key.to ? " -> " + *key.to : "");
+    if (key.trigger) words += " on " + *key.trigger;
+    if (key.guard && key.guard != key.trigger) words += " [" + *key.guard + ']';
+    std::cout << column(edge.count > 0 ? std::to_string(edge.count) : "never", 12) << "  " << printable(words)
+              << (declared > 0 && !edge.declared ? " (not declared)\n" : "\n");
+  }
+}
+
+Exit coverage(const Arguments& arguments) {
+  Ordered<std::string, ChartTotal> charts;
+  for (const std::string& file : arguments.all("FILE")) {
+    Result<TraceReader> reader = open_trace(file);
+    if (!reader) return refuse(reader.error());
+    Timeline timeline(0);
+    read_to_end(*reader, timeline, file);
+    if (const std::uint64_t lost = timeline.totals().lost; lost > 0) {
+      warn(printable(file) + ": " + std::to_string(lost) + " events are missing, so its counts may be too low");
+    }
+    const Catalog& catalog = timeline.catalog();
+    for (std::size_t index = 0; index < catalog.chart_count(); ++index) {
+      const Schema& chart = *catalog.chart(ChartId(index));
+      const Coverage covered = timeline.analysis().coverage(ChartId(index));
+      add(charts[chart.name], chart, covered, catalog);
+      if (covered.unlisted == 0) continue;
+      warn(printable(file) + ": " + in_quotes(chart.name) + " took more undeclared edges than can be listed");
+    }
+  }
+  const bool as_json = arguments.one("--format") == "jsonl";
+  for (const auto* chart : charts.entries()) {
+    if (!as_json && chart != charts.entries().front()) std::cout << '\n';
+    (as_json ? print_json : print_text)(chart->first, chart->second);
+  }
+  return Exit::Success;
+}
+
+}  // namespace
+
+Subcommand coverage_subcommand() {
+  using Count = Parameter::Count;
+  return {"coverage",
+          "Add up the states and edges that runs have reached",
+          {{"FILE", "Trace files", Count::OneOrMore},
+           {"--format", "Tables, or a JSON object for each row", Count::Optional, "FORMAT", {"text", "jsonl"}}},
+          {"statelens coverage playtests/*.statelens"},
+          coverage};
+}
+
+}  // namespace statelens::app
