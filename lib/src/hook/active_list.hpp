@@ -33,6 +33,8 @@ class ActiveList {
     data_[size_++] = state;
   }
 
+  void replace_top(StateId state) noexcept { data_[size_ - 1] = state; }
+
   void exit(StateId state) noexcept {
     for (std::size_t at = size_; at-- > 0;) {
       if (data_[at] != state) continue;

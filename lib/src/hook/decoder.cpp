@@ -60,7 +60,7 @@ WallTime Decoder::wall_time(Stamp stamp) const noexcept {
   return std::max(mark_.now.wall, std::min(wall, latest_));
 }
 
-void Decoder::decode(const Record& record) {
+[[gnu::always_inline]] inline void Decoder::decode(const Record& record) {
   if (record.kind >= mark_record) [[unlikely]] {
     if (record.kind != mark_record) return;
     mark_.now.wall = wall_time(record.stamp);
@@ -74,7 +74,8 @@ void Decoder::decode(const Record& record) {
   if (event.kind == EventKind::Gap) {
     mark_.lost_reported += record.cause;
   } else if (record.cause != 0) {
-    event.cause = causes_.find(record.cause);
+    if (record.cause != last_cause_.first) last_cause_ = {record.cause, causes_.find(record.cause)};
+    event.cause = last_cause_.second;
   }
   if (!is_hidden(event.kind)) {
     mark_.last_seq = static_cast<Seq>(raw(mark_.last_seq) + 1);

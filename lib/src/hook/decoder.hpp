@@ -64,6 +64,8 @@ class Decoder {
 
   DrainMark mark_;
   CauseIndex causes_;
+  /// Neighbouring events mostly share a cause.
+  std::pair<Stamp, Seq> last_cause_{};
   WallTime latest_;
   std::vector<Head> heads_;
   std::span<const Definition> definitions_;

@@ -35,7 +35,7 @@ void leave_unreported(Slot& slot, const Record& record) noexcept {
     ++lost.events;
     lost.moved = lost.moved || kind == EventKind::Enter || kind == EventKind::Exit;
   }
-  follow_states(slot, record);
+  follow_states(slot, static_cast<EventKind>(record.kind), record.state);
 }
 
 /// With the slot locked.
@@ -62,7 +62,7 @@ Stamp write_or_drop(Slot& slot, const Record& record, std::string_view data) noe
   const Stamp stamp = slot.recorder->streams().write(record, data, slot.last_stamp);
   if (stamp != 0) {
     slot.last_stamp = stamp;
-    follow_states(slot, record);
+    follow_states(slot, static_cast<EventKind>(record.kind), record.state);
   } else if (record.kind != raw(EventKind::Guard)) {  // A guard is simply recorded at its next check.
     const std::scoped_lock lock(slot.lock);
     drop(slot, record);
@@ -72,7 +72,7 @@ Stamp write_or_drop(Slot& slot, const Record& record, std::string_view data) noe
 
 }  // namespace
 
-Cause emit_with_care(Slot& slot, Record record, std::string_view data) noexcept {
+Cause emit(Slot& slot, Record record, std::string_view data) noexcept {
   if (slot.has(attention_vacant)) return Cause::None;
   record.machine = slot.id;
   if (slot.has(attention_forcing)) follow_force(slot, record);
@@ -91,7 +91,7 @@ Cause emit_with_care(Slot& slot, Record record, std::string_view data) noexcept 
 }
 
 void emit_traits(Slot& slot) {
-  emit_with_care(slot, {.kind = raw(EventKind::Traits)}, encode(Identity{slot.chart, traits_of(slot), {}}));
+  emit(slot, {.kind = raw(EventKind::Traits)}, encode(Identity{slot.chart, traits_of(slot), {}}));
 }
 
 }  // namespace statelens::detail

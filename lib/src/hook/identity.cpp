@@ -74,6 +74,7 @@ Slot& make_slot(Probe& probe, Recorder& recorder, const ChartHandle& chart, std:
                 const Driver* driver) {
   Slot& slot = recorder.slots().make();
   slot.recorder = &recorder;
+  slot.streams = &recorder.streams();
   slot.keep_alive = recorder.shared_from_this();
   slot.chart = chart.id;
   slot.closed = chart.closed;
@@ -96,7 +97,7 @@ void begin_machine(Slot& slot, Site site) {
   slot.created_at = slot.recorder->registry().site(site);
   slot.recorder->slots().admit(slot);
   const Record record{.cause = raw(Wire::cause()), .site = slot.created_at, .kind = raw(EventKind::Create)};
-  emit_with_care(slot, record, encode(Identity{slot.chart, traits_of(slot), slot.name}));
+  emit(slot, record, encode(Identity{slot.chart, traits_of(slot), slot.name}));
 }
 
 /// A sampled machine begins when its first sample says that there is one.
@@ -110,8 +111,8 @@ void end_machine(Slot& slot) noexcept {
   slot.set(attention_held, false);
   slot.set(attention_forcing, false);
   while (slot.active.top() != StateId::None)
-    Wire::move(slot, EventKind::Exit, slot.active.top(), Wire::cause(), Site::none());
-  emit_with_care(slot, {.cause = raw(Wire::cause()), .kind = raw(EventKind::Destroy)});
+    Wire::move_with_care(slot, EventKind::Exit, slot.active.top(), Wire::cause(), Site::none());
+  emit(slot, {.cause = raw(Wire::cause()), .kind = raw(EventKind::Destroy)});
   slot.anchor.store(nullptr, std::memory_order_release);
 }
 
@@ -142,7 +143,7 @@ void enter_with_ancestors(Slot& slot, StateId state) {
   const auto facts = slot.recorder->registry().facts(slot.chart, state);
   if (!facts) return;
   enter_with_ancestors(slot, facts->parent);
-  Wire::move(slot, EventKind::Enter, state, Wire::cause(), Site::none());
+  Wire::move_with_care(slot, EventKind::Enter, state, Wire::cause(), Site::none());
 }
 
 void set_handler(Probe& probe, Handler Slot::* handler, Owner owner, Callback* callback) {

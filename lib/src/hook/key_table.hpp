@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "platform/pages.hpp"
+#include "statelens/model/ids.hpp"
 
 namespace statelens::detail {
 
@@ -27,6 +28,22 @@ class KeyTable {
     }
   }
 
+  /// `find`, for a key that is where it would be first looked for, as nearly all are.
+  class Glance {
+   public:
+    Glance() = default;
+    explicit Glance(const KeyTable& table) noexcept : entries_(table.entries_.data()) {}
+
+    [[nodiscard]] bool find(std::uint64_t key, Id& id) const noexcept {
+      const std::uint64_t entry = std::atomic_ref(entries_[home(key)]).load(std::memory_order_acquire);
+      id = static_cast<Id>(entry & id_mask);
+      return (entry ^ key) <= id_mask;
+    }
+
+   private:
+    std::uint64_t* entries_ = nullptr;
+  };
+
   /// One thread at a time. A key that is there already keeps its id.
   void insert(std::uint64_t key, Id id) noexcept {
     if (find(key)) return;
@@ -43,5 +60,8 @@ class KeyTable {
 
   platform::Pages<std::uint64_t> entries_{size};
 };
+
+using NameTable = KeyTable<NameId, 17>;
+using SiteTable = KeyTable<SiteId, 17>;
 
 }  // namespace statelens::detail

@@ -12,21 +12,35 @@ namespace {
 
 Cause cause_of_move(const Slot& slot) noexcept { return slot.pending != Cause::None ? slot.pending : Wire::cause(); }
 
-[[gnu::always_inline]] inline Cause replace_top(Slot& slot, StateId target, Cause cause, Site site) noexcept {
-  if (const StateId from = slot.active.top(); from != StateId::None)
-    Wire::move(slot, EventKind::Exit, from, cause, site);
-  const Cause entered = Wire::move(slot, EventKind::Enter, target, cause, site);
+Cause replace_top(Probe& probe, Slot& slot, StateId target, Cause cause, Site site) noexcept {
+  if (const StateId from = slot.active.top(); from != StateId::None) Wire::exit(probe, from, cause, site);
+  const Cause entered = Wire::enter(probe, target, cause, site);
   slot.pending = Cause::None;
   return entered;
 }
 
-}  // namespace
-
-StateId Wire::look_up(Slot& slot, StateRef state) noexcept {
-  Registry& registry = slot.recorder->registry();
-  if (state.text_ == nullptr) return registry.state(slot.chart, static_cast<std::int64_t>(state.key_));
-  return registry.state(slot.chart, Name::text_of(state.text_, state.key_), state.key_);
+/// A trigger that the state entered last receives.
+Cause receive(Probe& probe, detail::TriggerFields fields, Site site) noexcept {
+  const Slot* const slot = Wire::slot(probe);
+  if (slot == nullptr) return Cause::None;
+  fields.state = slot->active.top();
+  return Wire::trigger(probe, fields, Wire::cause(), site);
 }
+
+// These two take their callers' own arguments, so that the ordinary path needs no stack frame for them.
+
+[[gnu::noinline]] Cause receive(Probe& probe, Name name, Outcome outcome, Site site) noexcept {
+  return receive(probe, {.name = name, .outcome = outcome}, site);
+}
+
+[[gnu::noinline]] Cause transition_in_parts(Probe& probe, Name trigger, StateRef to, Site site) noexcept {
+  Slot* const slot = Wire::slot(probe);
+  if (slot == nullptr) return Cause::None;
+  const StateId target = Wire::state(*slot, to);
+  return replace_top(probe, *slot, target, receive(probe, {.name = trigger, .target = target}, site), site);
+}
+
+}  // namespace
 
 Cause current_cause() noexcept { return Wire::cause(); }
 
@@ -35,50 +49,43 @@ CauseScope::CauseScope(Cause cause) noexcept : outer_(Wire::swap_cause(cause)) {
 CauseScope::~CauseScope() { Wire::swap_cause(outer_); }
 
 Cause Probe::transition(Name trigger, StateRef to, Site site) noexcept {
-  Slot* const slot = Wire::slot(*this);
-  if (slot == nullptr) return Cause::None;
-  const StateId target = Wire::state(*slot, to);
-  const Cause cause =
-      Wire::trigger(*slot, {.name = trigger, .state = slot->active.top(), .target = target}, Wire::cause(), site);
-  return replace_top(*slot, target, cause, site);
+  const Cause entered = Wire::try_transition(Wire::owned(*this), trigger, to, site);
+  return entered != Cause::None ? entered : transition_in_parts(*this, trigger, to, site);
 }
 
 Cause Probe::transition(StateRef to, Site site) noexcept {
   Slot* const slot = Wire::slot(*this);
-  return slot != nullptr ? replace_top(*slot, Wire::state(*slot, to), cause_of_move(*slot), site) : Cause::None;
+  return slot != nullptr ? replace_top(*this, *slot, Wire::state(*slot, to), cause_of_move(*slot), site) : Cause::None;
 }
 
 Cause Probe::trigger(Name name, Outcome outcome, Site site) noexcept {
-  Slot* const slot = Wire::slot(*this);
-  if (slot == nullptr) return Cause::None;
-  return Wire::trigger(*slot, {.name = name, .outcome = outcome, .state = slot->active.top()}, Wire::cause(), site);
+  Slot* const slot = Wire::owned(*this);
+  Cause recorded = Cause::None;
+  if (slot != nullptr && Wire::try_trigger(slot, {name, outcome, slot->active.top()}, Wire::cause(), site, recorded))
+      [[likely]] {
+    return recorded;
+  }
+  return receive(*this, name, outcome, site);
 }
 
 Cause Probe::trigger(Name name, std::string_view other, Outcome outcome, Site site) noexcept {
-  const Slot* const slot = Wire::slot(*this);
-  if (slot == nullptr) return Cause::None;
-  return Wire::trigger(*this, {.name = name, .outcome = outcome, .state = slot->active.top(), .other = other},
-                       Wire::cause(), site);
+  return receive(*this, {.name = name, .outcome = outcome, .other = other}, site);
 }
 
 Cause Probe::refuse(Name trigger, Name guard, Site site) noexcept {
-  const Slot* const slot = Wire::slot(*this);
-  if (slot == nullptr) return Cause::None;
-  return Wire::trigger(*this,
-                       {.name = trigger, .outcome = Outcome::Refused, .state = slot->active.top(), .guard = guard},
-                       Wire::cause(), site);
+  return receive(*this, {.name = trigger, .outcome = Outcome::Refused, .guard = guard}, site);
 }
 
 Cause Probe::exit(StateRef state, Site site) noexcept {
   Slot* const slot = Wire::slot(*this);
   if (slot == nullptr) return Cause::None;
-  return Wire::move(*slot, EventKind::Exit, Wire::state(*slot, state), cause_of_move(*slot), site);
+  return Wire::exit(*this, Wire::state(*slot, state), cause_of_move(*slot), site);
 }
 
 Cause Probe::enter(StateRef state, Site site) noexcept {
   Slot* const slot = Wire::slot(*this);
   if (slot == nullptr) return Cause::None;
-  const Cause entered = Wire::move(*slot, EventKind::Enter, Wire::state(*slot, state), cause_of_move(*slot), site);
+  const Cause entered = Wire::enter(*this, Wire::state(*slot, state), cause_of_move(*slot), site);
   slot->pending = Cause::None;
   return entered;
 }
@@ -97,7 +104,7 @@ Cause Probe::push(StateRef state, Site site) noexcept {
 Cause Probe::pop(Site site) noexcept {
   Slot* const slot = Wire::slot(*this);
   if (slot == nullptr || slot->active.top() == StateId::None) return Cause::None;
-  const Cause exited = Wire::move(*slot, EventKind::Exit, slot->active.top(), cause_of_move(*slot), site);
+  const Cause exited = Wire::exit(*this, slot->active.top(), cause_of_move(*slot), site);
   slot->pending = Cause::None;
   return exited;
 }
@@ -107,7 +114,7 @@ Cause Probe::note(std::string_view text, Site site) noexcept {
   if (slot == nullptr) return Cause::None;
   const detail::Record record{
       .cause = raw(Wire::cause()), .site = slot->recorder->registry().site(site), .kind = raw(EventKind::Note)};
-  return emit_with_care(*slot, record, clipped(text, limits::text_bytes));
+  return emit(*slot, record, clipped(text, limits::text_bytes));
 }
 
 bool Probe::allows(StateRef to, Site site) noexcept {

@@ -65,7 +65,7 @@ void record_change(Slot& slot, NameId name, const ValueView& view, Look look, Si
   if (bytes == last->bytes && (last->recorded || slot.has(attention_off | attention_dropping))) return;
   last->bytes = bytes;
   const Record record{.cause = raw(Wire::cause()), .site = site, .name = name, .kind = raw(EventKind::Value)};
-  last->recorded = emit_with_care(slot, record, bytes) != Cause::None;
+  last->recorded = emit(slot, record, bytes) != Cause::None;
 }
 
 const char* take_number(ValueView& view, const Value& value) {

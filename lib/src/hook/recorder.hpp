@@ -61,8 +61,8 @@ class Recorder : public std::enable_shared_from_this<Recorder> {
   void pump(Sink& sink);
   WallTime calibrate();
 
-  std::shared_ptr<Streams> streams_;
   Registry registry_{*this};
+  std::shared_ptr<Streams> streams_;
   Slots slots_;
   Losses losses_;
   FirstHit first_hit_;

@@ -4,7 +4,6 @@
 
 #include "hook/recorder.hpp"
 #include "model/codec.hpp"
-#include "statelens/model/limits.hpp"
 #include "statelens/model/text.hpp"
 
 namespace statelens::detail {
@@ -88,6 +87,7 @@ StateId Registry::add_state(ChartId chart, const StateSpec& state, std::optional
     recorder_->warn("There are too many states. New ones show as unknown.");
     return StateId::None;
   }
+  std::atomic_ref(state_counts_[raw(chart)]).fetch_add(1, std::memory_order_release);
   numbers_[raw(chart)].push_back(number.value_or(raw(id)));
   states_.insert(state_key(chart, Name(state.name).key()), id);
   if (number) states_.insert(number_key(chart, *number), id);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <unordered_map>
@@ -11,6 +12,7 @@
 #include "hook/key_table.hpp"
 #include "statelens/hook/chart_spec.hpp"
 #include "statelens/model/catalog.hpp"
+#include "statelens/model/limits.hpp"
 
 namespace statelens::detail {
 
@@ -40,8 +42,14 @@ class Registry {
   [[nodiscard]] StateId state(ChartId chart, std::int64_t number) noexcept;
   [[nodiscard]] StateId state(ChartId chart, std::string_view name, std::uint64_t name_key) noexcept;
 
+  [[nodiscard]] const NameTable& names() const noexcept { return names_; }
+  [[nodiscard]] const SiteTable& sites() const noexcept { return sites_; }
   [[nodiscard]] std::optional<NameId> find_name(std::uint64_t key) const noexcept { return names_.find(key); }
   [[nodiscard]] std::optional<StateId> find_state(ChartId chart, std::uint64_t name_key) const noexcept;
+
+  [[nodiscard]] bool has_state(ChartId chart, StateId state) const noexcept {
+    return raw(state) < std::atomic_ref(state_counts_[raw(chart)]).load(std::memory_order_acquire);
+  }
 
   /// `key` is a hash of the description, so that a known chart need not be described again.
   [[nodiscard]] std::optional<ChartHandle> find_chart(std::uint64_t key);
@@ -66,9 +74,10 @@ class Registry {
   void add_edges(ChartId chart, const ChartSpec& spec);
   bool publish(const Definition& definition);
 
-  KeyTable<NameId, 17> names_;
-  KeyTable<SiteId, 17> sites_;
+  NameTable names_;
+  SiteTable sites_;
   KeyTable<StateId, 19> states_;
+  std::unique_ptr<std::uint16_t[]> state_counts_ = std::make_unique<std::uint16_t[]>(limits::charts);
 
   Recorder* recorder_;
   std::recursive_mutex mutex_;

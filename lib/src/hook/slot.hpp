@@ -14,6 +14,7 @@
 namespace statelens::detail {
 
 class Recorder;
+class Streams;
 struct Watch;
 using Watches = std::vector<std::shared_ptr<Watch>>;
 
@@ -119,7 +120,8 @@ struct alignas(64) Slot {
 
   /// The probe that is this machine. Copies point here too. Null once the machine has ended.
   std::atomic<Probe*> anchor{nullptr};
-  Recorder* recorder = nullptr;
+  /// The recorder's, a load nearer.
+  const Streams* streams = nullptr;
   Stamp last_stamp = 0;
   /// The Taken trigger whose Exits and Enter have yet to be reported.
   Cause pending = Cause::None;
@@ -129,6 +131,9 @@ struct alignas(64) Slot {
   bool stack = false;
   ActiveList active;
 
+  /// Beside these, so that counting an event while recording is off touches no third line.
+  Unreported unreported;
+  Recorder* recorder = nullptr;
   ChartId chart = ChartId::None;
   /// See Schema::closed.
   bool closed = false;
@@ -145,9 +150,8 @@ struct alignas(64) Slot {
   bool force_arrived = false;
   Readings readings;
 
-  /// Guards what follows; and, while the machine is dropping, `last_stamp`, `active` and the handlers.
+  /// Guards what follows; and, while the machine is dropping, `unreported`, `last_stamp`, `active` and the handlers.
   SpinLock lock;
-  Unreported unreported;
   StateId held = StateId::None;
   bool hold_broken = false;
   std::vector<GuardResult> overrides;

@@ -107,6 +107,7 @@ void Slots::set_recording(bool on) {
   for (std::size_t i = 0; i < ids_.size(); ++i) {
     if (ids_[i] == MachineId::None) continue;
     Slot& slot = at(i);
+    slot.pending = Cause::None;
     if (on && slot.unreported.any()) slot.set(attention_dropping, true);
     slot.set(attention_off, !on);
   }

@@ -5,17 +5,20 @@
 #include <atomic>
 #include <vector>
 
+#include "hook/key_table.hpp"
 #include "hook/pool.hpp"
 #include "platform/clock.hpp"
 #include "statelens/hook/cause.hpp"
 
 namespace statelens::detail {
 
-/// The clock as a stamp of thread 0. One unit is 8 ticks, which leaves room for a year of them.
+/// A stamp of thread 0. One unit is 8 ticks, which leaves room for a year of them.
+[[nodiscard]] constexpr Stamp stamp_of(std::uint64_t ticks) noexcept { return (ticks >> 3U) * stamp_unit; }
+
 [[nodiscard]] inline Stamp stamp_now() noexcept {
   const auto ticks = static_cast<std::int64_t>(platform::ticks());
   // The counter can fall back to zero when a machine wakes from sleep.
-  return (static_cast<Stamp>(std::max<std::int64_t>(ticks, 0)) << 7U) & ~stamp_thread_mask;
+  return stamp_of(static_cast<std::uint64_t>(std::max<std::int64_t>(ticks, 0)));
 }
 
 /// The earliest stamp, without its thread, for an event that has `cause`. The cause came from the user, so it may
@@ -26,8 +29,11 @@ namespace statelens::detail {
   return cause - now < most_skew ? cause : now - stamp_unit;
 }
 
+/// Stands in for no block, so that one test serves for both. Never written.
+extern Block full_block;
+
 struct alignas(64) Stream {
-  /// The writer's side of a handshake with `Streams::replace_pool`. If true, it may use `cursor` until `leave`.
+  /// The writer's side of a handshake with `Streams::replace_pool`. If true, it may use `block` until `leave`.
   [[nodiscard]] bool enter() noexcept {
     busy.store(true, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
@@ -35,23 +41,21 @@ struct alignas(64) Stream {
   }
   void leave() noexcept { busy.store(false, std::memory_order_release); }
 
-  [[nodiscard]] std::size_t room() const noexcept { return static_cast<std::size_t>(end - cursor); }
+  [[nodiscard]] std::uint32_t used() const noexcept {
+    return std::atomic_ref(block->committed).load(std::memory_order_relaxed);
+  }
 
   /// The thread's next stamp, above `floor` too.
   [[nodiscard]] Stamp stamp_above(Stamp floor) const noexcept {
     return (std::max(floor, last_stamp.load(std::memory_order_relaxed)) | stamp_thread_mask) + 1 + raw(thread);
   }
 
-  void commit(std::size_t records, Stamp stamp) noexcept {
-    cursor += records;
-    std::atomic_ref(block->committed)
-        .store(static_cast<std::uint32_t>(cursor - block->records), std::memory_order_release);
+  void commit(Block& current, std::uint32_t records, Stamp stamp) noexcept {
+    std::atomic_ref(current.committed).store(records, std::memory_order_release);
     last_stamp.store(stamp, std::memory_order_release);
   }
 
-  Record* cursor = nullptr;
-  Record* end = nullptr;
-  Block* block = nullptr;
+  Block* block = &full_block;
   std::atomic<Stamp> last_stamp{0};
   std::atomic<bool> busy{false};
   std::atomic<bool> interrupted{false};
@@ -66,9 +70,11 @@ struct alignas(64) Stream {
 class Streams;
 
 struct ThreadState {
-  /// The stream that this thread used last, and whose it is.
+  /// The stream that this thread used last, whose it is, and that recorder's tables.
   const Streams* owner = nullptr;
   Stream* stream = nullptr;
+  NameTable::Glance names;
+  SiteTable::Glance sites;
   Cause cause = Cause::None;
 };
 

@@ -9,6 +9,7 @@
 namespace statelens::detail {
 
 constinit thread_local ThreadState this_thread;
+constinit Block full_block{records_per_block, 0, 0, {}, {}};
 
 namespace {
 
@@ -32,17 +33,17 @@ void end_leases(void* list) {
 
 void seal(Stream& stream) noexcept {
   if (stream.node == nullptr) return;
-  stream.position += static_cast<std::uint64_t>(stream.cursor - stream.block->records);
+  stream.position += stream.used();
   stream.node->sealed.store(true, std::memory_order_release);
   stream.node = nullptr;
-  stream.block = nullptr;
-  stream.cursor = stream.end = nullptr;
+  stream.block = &full_block;
 }
 
 bool mostly_written_by(const Stream& stream, MachineId machine) noexcept {
-  if (stream.block == nullptr || machine == MachineId::None) return false;
+  if (stream.node == nullptr || machine == MachineId::None) return false;
   std::size_t own = 0;
-  for (const Record* record = stream.block->records; record < stream.cursor; record += size_of(*record)) {
+  const Record* const end = stream.block->records + stream.used();
+  for (const Record* record = stream.block->records; record < end; record += size_of(*record)) {
     if (record->machine == machine) own += size_of(*record);
   }
   return own * 2 > records_per_block;
@@ -54,7 +55,8 @@ std::uint32_t committed(const Pool::Node& node) noexcept {
 
 }  // namespace
 
-Streams::Streams(std::size_t bytes) : pool_(std::make_unique<Pool>(bytes)) {}
+Streams::Streams(std::size_t bytes, const NameTable& names, const SiteTable& sites)
+    : names_(names), sites_(sites), pool_(std::make_unique<Pool>(bytes)) {}
 
 Stream* Streams::stream_of_this_thread() noexcept {
   if (this_thread.owner == this) return this_thread.stream;
@@ -71,11 +73,14 @@ Stream* Streams::stream_of_this_thread() noexcept {
       if (threads_.size() == limits::threads) return nullptr;
       idle_.push_back(&threads_.emplace_back(std::make_unique<Thread>())->stream);
       idle_.back()->thread = static_cast<ThreadId>(threads_.size() - 1);
+      idle_.back()->last_stamp = raw(idle_.back()->thread);
     }
     lease = leases->insert(leases->end(), {weak_from_this(), this, idle_.back()});
     idle_.pop_back();
   }
   this_thread.owner = this;
+  this_thread.names = names_;
+  this_thread.sites = sites_;
   return this_thread.stream = lease->stream;
 }
 
@@ -98,8 +103,6 @@ bool Streams::next_block(Stream& stream, const Record& record) noexcept {
   block.position = stream.position;
   stream.node = node;
   stream.block = &block;
-  stream.cursor = block.records;
-  stream.end = block.records + records_per_block;
   node->sealed.store(false, std::memory_order_relaxed);
   node->earlier = stream.fresh.load(std::memory_order_relaxed);
   while (!stream.fresh.compare_exchange_weak(node->earlier, node, std::memory_order_release)) {
@@ -116,9 +119,9 @@ Stamp Streams::write(const Record& record, std::string_view data, Stamp floor) n
   }
   const std::size_t records = records_for(data.size());
   Stamp stamp = 0;
-  if (stream->room() >= records || next_block(*stream, record)) {
+  if (stream->used() + records <= records_per_block || next_block(*stream, record)) {
     stamp = stream->stamp_above(std::max(floor, stamp_after(has_cause(record) ? record.cause : 0)));
-    Record* written = stream->cursor;
+    Record* written = stream->block->records + stream->used();
     *written = record;
     written->stamp = stamp;
     if (!data.empty()) {
@@ -128,7 +131,7 @@ Stamp Streams::write(const Record& record, std::string_view data, Stamp floor) n
       std::memcpy(bytes, &size, sizeof(size));
       std::memcpy(bytes + sizeof(size), data.data(), data.size());
     }
-    stream->commit(records, stamp);
+    stream->commit(*stream->block, static_cast<std::uint32_t>(stream->used() + records), stamp);
   }
   stream->leave();
   return stamp;

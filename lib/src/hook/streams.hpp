@@ -14,7 +14,7 @@ namespace statelens::detail {
 
 class Streams : public std::enable_shared_from_this<Streams> {
  public:
-  explicit Streams(std::size_t bytes);
+  Streams(std::size_t bytes, const NameTable& names, const SiteTable& sites);
 
   /// Writes a record from this thread, with a stamp above `floor` and the clock. Zero if there is no room.
   Stamp write(const Record& record, std::string_view data, Stamp floor) noexcept;
@@ -50,6 +50,8 @@ class Streams : public std::enable_shared_from_this<Streams> {
   Stream* stream_of_this_thread() noexcept;
   bool next_block(Stream& stream, const Record& record) noexcept;
 
+  NameTable::Glance names_;
+  SiteTable::Glance sites_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Thread>> threads_;
   std::vector<Stream*> idle_;

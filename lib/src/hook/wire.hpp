@@ -47,48 +47,75 @@ class Wire {
     return look_up(slot, state);
   }
 
-  [[gnu::always_inline]] static Cause trigger(Slot& slot, const TriggerFields& fields, Cause cause,
+  // Each of these first tries the ordinary path, inline, and then makes one call that can deal with anything.
+
+  [[gnu::always_inline]] static Cause trigger(Probe& probe, const TriggerFields& fields, Cause cause,
                                               Site site) noexcept {
-    if (is_only_counting(slot)) {
-      ++slot.unreported.events;
-      return slot.pending = Cause::None;
-    }
-    const Record record = record_of(slot, EventKind::Trigger, fields, cause, site);
-    const Cause recorded = fields.other.empty()
-                               ? emit(slot, record)
-                               : emit_with_care(slot, record, clipped(fields.other, limits::text_bytes));
-    slot.pending = fields.outcome == Outcome::Taken ? recorded : Cause::None;
-    return recorded;
+    Cause recorded = Cause::None;
+    if (try_trigger(owned(probe), fields, cause, site, recorded)) [[likely]]
+      return recorded;
+    return trigger_with_care(probe, TriggerFields(fields), cause,
+                             site);  // A copy, so that `fields` need not be in memory.
   }
-
-  /// An Exit or an Enter. With the machine's own last trigger as its cause, it reuses that reading of the clock.
-  [[gnu::always_inline]] static Cause move(Slot& slot, EventKind kind, StateId state, Cause cause, Site site) noexcept {
-    Record record{.cause = raw(cause), .state = state, .kind = raw(kind)};
-    if (is_only_counting(slot)) {
-      ++slot.unreported.events;
-      slot.unreported.moved = true;
-      follow_states(slot, record);
-      return Cause::None;
-    }
-    record.site = slot.recorder->registry().site(site);
-    return emit(slot, record, cause != Cause::None && cause == slot.pending ? Timing::SameStep : Timing::ReadClock);
+  /// With the machine's own last trigger as their cause, these reuse its reading of the clock.
+  [[gnu::always_inline]] static Cause exit(Probe& probe, StateId state, Cause cause, Site site) noexcept {
+    return move(probe, EventKind::Exit, state, cause, site);
   }
-
-  static Cause trigger(Probe& probe, const TriggerFields& fields, Cause cause, Site site) noexcept {
-    Slot* const own = slot(probe);
-    return own != nullptr ? trigger(*own, fields, cause, site) : Cause::None;
+  [[gnu::always_inline]] static Cause enter(Probe& probe, StateId state, Cause cause, Site site) noexcept {
+    return move(probe, EventKind::Enter, state, cause, site);
   }
   /// A further edge that the same trigger takes, in another parallel region.
-  static void edge(Probe& probe, const TriggerFields& fields, Cause trigger, Site site) noexcept {
-    if (Slot* const own = slot(probe)) emit_with_care(*own, record_of(*own, EventKind::Edge, fields, trigger, site));
+  static void edge(Probe& probe, const TriggerFields& fields, Cause trigger, Site site) noexcept;
+
+  [[gnu::always_inline]] static bool try_trigger(Slot* slot, const TriggerFields& fields, Cause cause, Site site,
+                                                 Cause& recorded) noexcept {
+    if (slot == nullptr) [[unlikely]]
+      return false;
+    if (!is_ordinary(*slot)) {
+      if (!is_only_counting(*slot)) return false;
+      ++slot->unreported.events;
+      return true;
+    }
+    SiteId site_id{};
+    NameId name{};
+    NameId guard{};
+    if (!fields.other.empty() || !this_thread.sites.find(site.key(), site_id) ||
+        !this_thread.names.find(fields.name.key(), name) ||
+        (fields.guard.key() != 0 && !this_thread.names.find(fields.guard.key(), guard))) [[unlikely]] {
+      return false;
+    }
+    recorded = static_cast<Cause>(try_emit<1>(*slot, cause, Timing::ReadClock, [&](Record* record, Stamp stamp) {
+      fill(*record, stamp, raw(cause), *slot, site_id, EventKind::Trigger, fields.state,
+           {fields.target, name, guard, fields.outcome});
+    }));
+    slot->pending = fields.outcome == Outcome::Taken ? recorded : Cause::None;
+    return recorded != Cause::None;
   }
-  static Cause exit(Probe& probe, StateId state, Cause cause, Site site) noexcept {
-    Slot* const own = slot(probe);
-    return own != nullptr ? move(*own, EventKind::Exit, known(*own, state), cause, site) : Cause::None;
-  }
-  static Cause enter(Probe& probe, StateId state, Cause cause, Site site) noexcept {
-    Slot* const own = slot(probe);
-    return own != nullptr ? move(*own, EventKind::Enter, known(*own, state), cause, site) : Cause::None;
+  static Cause trigger_with_care(Probe& probe, const TriggerFields& fields, Cause cause, Site site) noexcept;
+  static Cause move_with_care(Slot& slot, EventKind kind, StateId state, Cause cause, Site site) noexcept;
+
+  /// A flat machine's Trigger, Exit and Enter in one write. None if that was not possible.
+  [[gnu::always_inline]] static Cause try_transition(Slot* slot, Name trigger, StateRef to, Site site) noexcept {
+    SiteId site_id{};
+    NameId name{};
+    if (slot == nullptr || !is_ordinary(*slot) || slot->active.states().size() != 1 || to.text_ != nullptr ||
+        to.key_ >= slot->dense_states || !this_thread.sites.find(site.key(), site_id) ||
+        !this_thread.names.find(trigger.key(), name)) [[unlikely]] {
+      return Cause::None;
+    }
+    const StateId from = slot->active.top();
+    const auto target = static_cast<StateId>(to.key_);
+    const Cause outer = cause();
+    const Stamp entered = try_emit<3>(*slot, outer, Timing::ReadClock, [&](Record* records, Stamp stamp) {
+      fill(records[0], stamp, raw(outer), *slot, site_id, EventKind::Trigger, from, {target, name});
+      fill(records[1], stamp + stamp_unit, stamp, *slot, site_id, EventKind::Exit, from, {});
+      fill(records[2], stamp + (2 * stamp_unit), stamp, *slot, site_id, EventKind::Enter, target, {});
+    });
+    if (entered == 0) [[unlikely]]
+      return Cause::None;
+    slot->active.replace_top(target);
+    slot->pending = Cause::None;
+    return static_cast<Cause>(entered);
   }
 
   /// The state that nothing may leave. None if there is no hold, and during the force that starts one.
@@ -107,23 +134,56 @@ class Wire {
   static Slot* wake(Probe& probe) noexcept;
   static StateId look_up(Slot& slot, StateRef state) noexcept;
 
-  /// A chart that met a limit may lack the state.
-  static StateId known(Slot& slot, StateId state) noexcept { return Wire::state(slot, raw(state)); }
+  struct Detail {
+    StateId target = StateId::None;
+    NameId name = NameId::None;
+    NameId guard = NameId::None;
+    Outcome outcome = Outcome::Taken;
+  };
+
+  /// Four whole words, straight into the block: a record that is put together on the stack stalls on being copied.
+  [[gnu::always_inline]] static void fill(Record& record, Stamp stamp, Stamp cause, const Slot& slot, SiteId site,
+                                          EventKind kind, StateId state, Detail detail) noexcept {
+    const auto at = [](auto field, std::size_t offset) { return std::uint64_t{raw(field)} << (8 * (offset % 8)); };
+    const std::uint64_t who =
+        at(slot.id, offsetof(Record, machine)) | at(site, offsetof(Record, site)) | at(state, offsetof(Record, state));
+    const std::uint64_t what = at(detail.target, offsetof(Record, target)) | at(detail.name, offsetof(Record, name)) |
+                               at(detail.guard, offsetof(Record, guard)) | at(kind, offsetof(Record, kind)) |
+                               at(detail.outcome, offsetof(Record, flags));
+    record.stamp = stamp;
+    record.cause = cause;
+    auto* const bytes = reinterpret_cast<char*>(&record);
+    std::memcpy(bytes + offsetof(Record, machine), &who, sizeof(who));
+    std::memcpy(bytes + offsetof(Record, target), &what, sizeof(what));
+  }
+
+  [[gnu::always_inline]] static Cause move(Probe& probe, EventKind kind, StateId state, Cause cause,
+                                           Site site) noexcept {
+    Slot* const own = owned(probe);
+    if (own != nullptr && raw(state) < own->dense_states) [[likely]] {
+      SiteId site_id{};
+      if (is_ordinary(*own) && this_thread.sites.find(site.key(), site_id)) {
+        const Timing timing = cause != Cause::None && cause == own->pending ? Timing::SameStep : Timing::ReadClock;
+        const Stamp stamp = try_emit<1>(*own, cause, timing, [&](Record* record, Stamp at) {
+          fill(*record, at, raw(cause), *own, site_id, kind, state, {});
+        });
+        if (stamp != 0) [[likely]] {
+          follow_states(*own, kind, state);
+          return static_cast<Cause>(stamp);
+        }
+      } else if (is_only_counting(*own)) {
+        ++own->unreported.events;
+        own->unreported.moved = true;
+        follow_states(*own, kind, state);
+        return Cause::None;
+      }
+    }
+    Slot* const woken = slot(probe);
+    return woken != nullptr ? move_with_care(*woken, kind, state, cause, site) : Cause::None;
+  }
 
   static bool is_only_counting(const Slot& slot) noexcept {
     return slot.attention.load(std::memory_order_relaxed) == attention_off;
-  }
-
-  static Record record_of(Slot& slot, EventKind kind, const TriggerFields& fields, Cause cause, Site site) noexcept {
-    Registry& registry = slot.recorder->registry();
-    return {.cause = raw(cause),
-            .site = registry.site(site),
-            .state = fields.state,
-            .target = fields.target,
-            .name = registry.name(fields.name),
-            .guard = fields.guard.key() == 0 ? NameId::None : registry.name(fields.guard),
-            .kind = raw(kind),
-            .flags = raw(fields.outcome)};
   }
 };
 

@@ -13,8 +13,7 @@ Probe* probe_of(const Slot& slot) noexcept { return slot.anchor.load(std::memory
 
 Cause record_command(Slot& slot, CommandKind kind, StateId state, NameId name = NameId::None, const Value& value = {}) {
   slot.pending = Cause::None;
-  return emit_with_care(slot, {.state = state, .name = name, .kind = raw(EventKind::Command)},
-                        encode(CommandData{kind, value}));
+  return emit(slot, {.state = state, .name = name, .kind = raw(EventKind::Command)}, encode(CommandData{kind, value}));
 }
 
 /// Null, or why the machine refused. The handler is a copy, since the call may destroy the machine.

@@ -21,16 +21,20 @@ void start_clock();
 
 [[nodiscard]] std::int64_t steady_ns() noexcept;
 
+/// `ticks`, for a caller who knows that the cycle counter is in use.
+[[nodiscard]] inline std::uint64_t cycles() noexcept {
+#if defined(__x86_64__)
+  return __builtin_ia32_rdtsc() - tick_source.origin;
+#elif defined(_M_X64)
+  return __rdtsc() - tick_source.origin;
+#else
+  return 0;
+#endif
+}
+
 /// Since shortly before `start_clock`, at a rate that has to be measured.
 [[nodiscard]] inline std::uint64_t ticks() noexcept {
-#if defined(__x86_64__)
-  if (tick_source.cycle_counter) [[likely]]
-    return __builtin_ia32_rdtsc() - tick_source.origin;
-#elif defined(_M_X64)
-  if (tick_source.cycle_counter) [[likely]]
-    return __rdtsc() - tick_source.origin;
-#endif
-  return static_cast<std::uint64_t>(steady_ns()) - tick_source.origin;
+  return tick_source.cycle_counter ? cycles() : static_cast<std::uint64_t>(steady_ns()) - tick_source.origin;
 }
 
 }  // namespace statelens::platform

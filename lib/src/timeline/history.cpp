@@ -40,10 +40,10 @@ std::optional<ActiveStates> replacement(const Event& event) {
 bool History::is_sound(const Event& event, const MachineRecord* machine) const {
   if (raw(event.kind) >= event_kind_count || raw(event.outcome) >= outcome_count || raw(event.seq) > INT64_MAX ||
       (event.seq <= last_seq && !is_hidden(event.kind)) || event.data.size() > most_data_bytes ||
-      raw(std::max(event.name, event.guard)) > catalog.name_count() || raw(event.site) > catalog.site_count()) {
+      raw(std::max(event.name, event.guard)) > name_count_ || raw(event.site) > site_count_) {
     return false;
   }
-  ChartId chart = machine != nullptr ? machine->info.chart : ChartId::None;
+  const Schema* chart = machine != nullptr ? machine->chart : nullptr;
   if (machine != nullptr) {
     if (machine->lingering) return false;
     if (!event.isolated && (event.kind == EventKind::Create || !machine->info.alive)) return false;
@@ -51,11 +51,11 @@ bool History::is_sound(const Event& event, const MachineRecord* machine) const {
     return gap_of(event).has_value();
   } else {
     const auto identity = event.kind == EventKind::Traits || event.isolated ? std::nullopt : identity_in(event);
-    if (!identity || catalog.chart(identity->chart) == nullptr || roster.living() >= limits::machines) return false;
-    chart = identity->chart;
+    chart = identity ? catalog.chart(identity->chart) : nullptr;
+    if (chart == nullptr || roster.living() >= limits::machines) return false;
   }
 
-  const std::size_t states = catalog.chart(chart)->states.size();
+  const std::size_t states = chart->states.size();
   const auto is_state = [states](StateId state) { return raw(state) < states; };
   if ((event.state != StateId::None && !is_state(event.state)) ||
       (event.target != StateId::None && !is_state(event.target))) {
@@ -84,6 +84,7 @@ MachineRecord* History::introduce(const Event& event) {
   const Identity identity = *identity_in(event);
   MachineRecord& machine = roster.add(event.machine, identity.chart,
                                       identity.name.empty() ? catalog.chart(identity.chart)->name : identity.name);
+  machine.chart = catalog.chart(identity.chart);
   machine.info.traits = identity.traits;
   if (const auto snapshot = snapshot_of(event)) machine.info.evicted = snapshot->missing;
   return &machine;
@@ -189,6 +190,8 @@ bool History::take(const Event& event) {
 
 void History::take(const Batch& batch) {
   for (const Definition& definition : batch.definitions) catalog.add(definition);
+  name_count_ = catalog.name_count();
+  site_count_ = catalog.site_count();
   std::size_t since_eviction = 0;
   for (const Event& event : batch.events) {
     if (!take(event) && !is_hidden(event.kind)) ++totals.rejected;

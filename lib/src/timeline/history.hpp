@@ -53,6 +53,9 @@ class History {
   void discard(MachineRecord* machine, const Entry& entry);
   void remove(MachineRecord& machine);
 
+  /// The catalog's, which are too slow to ask for at each event.
+  std::size_t name_count_ = 0;
+  std::size_t site_count_ = 0;
   std::size_t lane_bytes_ = 0;
   std::deque<Destroyed> destroyed_;
   /// How many of a lane's latest events the sweep leaves.

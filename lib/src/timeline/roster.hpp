@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "statelens/model/schema.hpp"
 #include "statelens/timeline/machine_info.hpp"
 #include "timeline/lane.hpp"
 
@@ -19,6 +20,7 @@ struct NamedLane {
 
 struct MachineRecord {
   MachineRecord* next_in_bucket = nullptr;
+  const Schema* chart = nullptr;
   /// Its last Taken trigger or command, which is the cause of most of its Exits and Enters.
   Seq mover = Seq::None;
   NameId mover_name = NameId::None;

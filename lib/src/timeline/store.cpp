@@ -23,8 +23,8 @@ DataHeader header_at(const Page& page, std::uint32_t offset) noexcept {
   return header;
 }
 
-/// Adds `stored` to the page, and fills in where and when it is.
-[[gnu::always_inline]] inline void place(Page& page, Stored stored, const Run& when, std::uint32_t ids,
+/// Fills in where and when `stored`, the page's last event, is.
+[[gnu::always_inline]] inline void place(Page& page, Stored& stored, const Run& when, std::uint32_t ids,
                                          std::string_view data) {
   const auto continues = [&](const Run& run) {
     return run.at.frame == when.at.frame && run.at.game == when.at.game && run.skipped == when.skipped &&
@@ -45,7 +45,6 @@ DataHeader header_at(const Page& page, std::uint32_t offset) noexcept {
         std::bit_cast<std::array<char, sizeof(DataHeader)>>(DataHeader{ids, static_cast<std::uint32_t>(data.size())});
     page.data.append(header.data(), header.size()).append(data);
   }
-  page.events.push_back(stored);
 }
 
 void trim(Page& page) {
@@ -123,7 +122,7 @@ Entry Store::append(const Event& event, NameId via, std::uint64_t skipped) {
     pages_.back().first = when;
   }
   const std::uint64_t distance = event.cause == Seq::None ? 0 : raw(event.seq) - raw(event.cause);
-  Stored stored{};
+  Stored& stored = open_->events.emplace_back();
   stored.thread = event.thread;
   stored.cause_distance = distance <= UINT32_MAX ? static_cast<std::uint32_t>(distance) : 0;
   stored.machine = event.machine;
@@ -136,7 +135,7 @@ Entry Store::append(const Event& event, NameId via, std::uint64_t skipped) {
   stored.isolated = event.isolated;
   const NameId upper = event.kind == EventKind::Enter ? via : event.guard;
   place(*open_, stored, when, raw(event.target) | (std::uint32_t{raw(upper)} << 16U), event.data);
-  return {*open_, pages_.size() - 1, open_->events.size() - 1};
+  return {*open_, 0, open_->events.size() - 1};
 }
 
 template <class IsBefore>
@@ -260,7 +259,9 @@ void Store::compact_page(std::size_t index) {
     page.events.reserve(page.events.size() + living);
     for (std::size_t i = 0; i < old.events.size(); ++i) {
       const Entry entry(old, index, i);
-      if (entry->dead == 0) place(page, old.events[i], run_of(old, old.events[i]), entry.ids(), entry.event().data);
+      if (entry->dead == 0)
+        place(page, page.events.emplace_back(old.events[i]), run_of(old, old.events[i]), entry.ids(),
+              entry.event().data);
     }
     trim(page);
     recount(page);

@@ -110,7 +110,7 @@ class Entry {
 
 class Store {
  public:
-  /// Its sequence number and moment are no lower than the last one's.
+  /// Its sequence number and moment are no lower than the last one's. The entry cannot be stepped from.
   Entry append(const Event& event, NameId via, std::uint64_t skipped);
 
   [[nodiscard]] Row last_row() const noexcept { return last_row_; }

@@ -1,0 +1,55 @@
+// What the hook does when the ordinary path will not.
+#include "hook/wire.hpp"
+
+namespace statelens::detail {
+namespace {
+
+/// A chart that met a limit may lack the state.
+StateId if_known(const Slot& slot, StateId state) noexcept {
+  return raw(state) < slot.dense_states || state == StateId::None ||
+                 slot.recorder->registry().has_state(slot.chart, state)
+             ? state
+             : StateId::None;
+}
+
+Record record_of(const Slot& slot, EventKind kind, const TriggerFields& fields, Cause cause, Site site) noexcept {
+  Registry& registry = slot.recorder->registry();
+  return {.cause = raw(cause),
+          .site = registry.site(site),
+          .state = if_known(slot, fields.state),
+          .target = if_known(slot, fields.target),
+          .name = registry.name(fields.name),
+          .guard = registry.name(fields.guard),
+          .kind = raw(kind),
+          .flags = raw(fields.outcome)};
+}
+
+}  // namespace
+
+StateId Wire::look_up(Slot& slot, StateRef state) noexcept {
+  Registry& registry = slot.recorder->registry();
+  if (state.text_ == nullptr) return registry.state(slot.chart, static_cast<std::int64_t>(state.key_));
+  return registry.state(slot.chart, Name::text_of(state.text_, state.key_), state.key_);
+}
+
+Cause Wire::trigger_with_care(Probe& probe, const TriggerFields& fields, Cause cause, Site site) noexcept {
+  Slot* const own = slot(probe);
+  if (own == nullptr) return Cause::None;
+  const Cause recorded =
+      emit(*own, record_of(*own, EventKind::Trigger, fields, cause, site), clipped(fields.other, limits::text_bytes));
+  own->pending = fields.outcome == Outcome::Taken ? recorded : Cause::None;
+  return recorded;
+}
+
+Cause Wire::move_with_care(Slot& slot, EventKind kind, StateId state, Cause cause, Site site) noexcept {
+  return emit(slot, {.cause = raw(cause),
+                     .site = slot.recorder->registry().site(site),
+                     .state = if_known(slot, state),
+                     .kind = raw(kind)});
+}
+
+void Wire::edge(Probe& probe, const TriggerFields& fields, Cause trigger, Site site) noexcept {
+  if (Slot* const own = slot(probe)) emit(*own, record_of(*own, EventKind::Edge, fields, trigger, site));
+}
+
+}  // namespace statelens::detail
