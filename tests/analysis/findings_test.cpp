@@ -64,7 +64,7 @@ TEST_F(Findings, FlickerNamesTheCycleAndItsConditions) {
   Probe& guard = add("Guard");
   run(60);
   run(300, [&](int frame) { bounce(guard, frame); });
-  EXPECT_THAT(messages(), ElementsAre("Guard flickers from 1.03 s (frame 62), 20 changes in 0.32 s: Patrol -> Chase on "
+  EXPECT_THAT(messages(), ElementsAre("Guard flickers from 1.03 s (frame 62), 20 changes in 0.31 s: Patrol -> Chase on "
                                       "\"sees\", Chase -> Patrol on \"lost\"."));
   const Finding& finding = analysis().findings().front();
   EXPECT_THAT(finding.states, ElementsAre(s0, s1));
@@ -249,7 +249,7 @@ TEST_F(Findings, TransientNeedsRepeats) {
   EXPECT_THAT(found(), IsEmpty());
   run(10, pass_through);
   EXPECT_THAT(messages(),
-              ElementsAre("Guard entered and left Search within one step at 0.82 s (frame 49), 5 visits in a row."));
+              ElementsAre("Guard entered and left Search within one step at 0.81 s (frame 49), 5 visits in a row."));
 }
 
 TEST_F(Findings, AStateThatMostlyLastsIsNotTransient) {

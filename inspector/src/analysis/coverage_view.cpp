@@ -50,11 +50,13 @@ class CoverageView final : public View {
     tooltip("Show these counts on the graph.");
 
     if (rows_.empty()) return empty_state(only_missed_ ? "Everything has been reached." : "It has no states yet.");
+    const float room = ImGui::GetContentRegionAvail().x;
     if (!ImGui::BeginTable("coverage", 4,
                            ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY | ImGuiTableFlags_PadOuterX)) {
       return;
     }
-    const float counts = std::max({text_width(format_count(std::max(most_visits_, most_taken_))), em(3.2F)});
+    const float counts =
+        std::max({text_width(format_count(std::max(most_visits_, most_taken_))), em(3.2F), room * 0.14F});
     ImGui::TableSetupScrollFreeze(0, 1);
     ImGui::TableSetupColumn("State or edge", ImGuiTableColumnFlags_WidthStretch);
     ImGui::TableSetupColumn("Count", ImGuiTableColumnFlags_WidthFixed, counts);

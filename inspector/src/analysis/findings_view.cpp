@@ -48,9 +48,26 @@ void go_to(Panel& panel, const Occurrence& occurrence) {
   panel.tell("The event where it began is no longer held.");
 }
 
+/// Dear ImGui's own wrapping also breaks after a full stop, in the middle of a number.
+std::string wrapped_at_spaces(std::string words, float width) {
+  float line = 0;
+  for (std::size_t start = 0; start < words.size();) {
+    const std::size_t end = std::min(words.find(' ', start + 1), words.size());
+    const float word = text_width(std::string_view(words).substr(start, end - start));
+    if (start > 0 && line + word > width) {
+      words[start] = '\n';
+      line = 0;
+    }
+    line += word;
+    start = end;
+  }
+  return words;
+}
+
 /// A row that wraps. Push an id first.
-bool paragraph(std::string_view words, float indent, float width, bool selected) {
+bool paragraph(std::string sentence, float indent, float width, bool selected) {
   const float wrap = std::max(width - indent, em(4));
+  const std::string words = wrapped_at_spaces(std::move(sentence), wrap - 1);
   const char* end = words.data() + words.size();
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float height = ImGui::CalcTextSize(words.data(), end, false, wrap).y;

@@ -14,13 +14,23 @@ namespace {
 
 constexpr std::string_view heat_key = "graph.heat";
 
-float warmth_of(std::uint64_t count, std::uint64_t most) {
-  if (count <= 1) return 0;
-  return static_cast<float>(std::log(static_cast<double>(count)) /
-                            std::log(static_cast<double>(std::max(most, count))));
+}  // namespace
+
+void Heat::Scale::include(std::uint64_t count) {
+  if (count == 0) return;
+  least = std::min(least, count);
+  most = std::max(most, count);
 }
 
-}  // namespace
+float Heat::Scale::warmth_of(std::uint64_t count) const {
+  if (count < least) return 0;
+  const auto above_least = [this](std::uint64_t n) {
+    return std::log(static_cast<double>(n) / static_cast<double>(least));
+  };
+  // Counts that are all much alike are all lukewarm.
+  const double range = std::max(above_least(most), 1.0);
+  return static_cast<float>(std::min((above_least(count) + (range - above_least(most)) / 2) / range, 1.0));
+}
 
 bool shows_heat(const Panel& panel) { return panel.settings().number(heat_key, 0) != 0; }
 void show_heat(Panel& panel, bool on) { panel.settings().set_number(heat_key, on ? 1 : 0); }
@@ -39,20 +49,20 @@ void Heat::update(const Timeline& timeline, ChartId chart) {
   coverage_ = timeline.analysis().coverage(chart);
   ++version_;
   next_update_ = ImGui::GetTime() + static_cast<double>(coverage_.states.size() + edges) / 20'000;
-  most_visits_ = most_taken_ = 0;
-  for (const StateCoverage& state : coverage_.states) most_visits_ = std::max(most_visits_, state.visits);
-  for (const EdgeCoverage& edge : coverage_.edges) most_taken_ = std::max(most_taken_, edge.count);
+  visits_ = taken_ = {};
+  for (const StateCoverage& state : coverage_.states) visits_.include(state.visits);
+  for (const EdgeCoverage& edge : coverage_.edges) taken_.include(edge.count);
 }
 
 float Heat::edge_warmth(std::span<const std::uint32_t> edges) const {
   std::uint64_t count = 0;
   for (const std::uint32_t edge : edges) count += coverage_.edges[edge].count;
-  return count == 0 ? -1 : warmth_of(count, most_taken_);
+  return count == 0 ? -1 : taken_.warmth_of(count);
 }
 
 ImU32 Heat::state_colour(std::size_t state) const {
   const StateCoverage& covered = coverage_.states[state];
-  return covered.reached ? colour(warmth_of(covered.visits, most_visits_)) : ui::state_colour(StateId::None);
+  return covered.reached ? colour(visits_.warmth_of(covered.visits)) : ui::state_colour(StateId::None);
 }
 
 ImU32 Heat::colour(float warmth) {

@@ -1,4 +1,4 @@
-// One chart's coverage as warmth, for the graph's heat map and the bars of the Coverage tab.
+// One chart's coverage as warmth, read only as often as it is needed.
 #pragma once
 
 #include <span>
@@ -34,14 +34,22 @@ class Heat {
   [[nodiscard]] static std::string brief(std::uint64_t count);
 
  private:
+  struct Scale {
+    std::uint64_t least = UINT64_MAX;
+    std::uint64_t most = 0;
+
+    void include(std::uint64_t count);
+    [[nodiscard]] float warmth_of(std::uint64_t count) const;
+  };
+
   ChartId chart_ = ChartId::None;
   Coverage coverage_;
   std::uint64_t version_ = 0;
   Seq seq_ = Seq::None;
   GameTime time_;
   double next_update_ = 0;
-  std::uint64_t most_visits_ = 0;
-  std::uint64_t most_taken_ = 0;
+  Scale visits_;
+  Scale taken_;
 };
 
 }  // namespace statelens::ui

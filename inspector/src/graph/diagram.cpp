@@ -35,7 +35,7 @@ void measure(Diagram& diagram, const std::function<float(std::string_view)>& wid
     const Point rows = block(node.rows);
     const float width = std::max(width_of(node.name), rows.x);
     diagram.boxes[index].size = node.has_children
-                                    ? Point{width + (diagram.boxes[index].parallel ? 2.2F : 1.3F), 1.55F + rows.y}
+                                    ? Point{width + (diagram.boxes[index].parallel ? 2.2F : 1.3F), 1.75F + rows.y}
                                     : Point{std::max(width + 1.4F, 3.4F), 2.1F + rows.y};
   }
   for (const Diagram::Arrow& arrow : diagram.arrows) {

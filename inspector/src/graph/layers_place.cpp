@@ -160,7 +160,7 @@ void Layers::place_ports(Index index, bool low_side) {
   for (const Index link : links) {
     ports.push_back({y_of((links_[link].*near).pin ? links_[link].*near : links_[link].*far), link});
   }
-  if (low_side && item.initial) ports.push_back({item.at.y, mark});
+  if (low_side && item.initial) ports.push_back({item.at.y - 0.05F, mark});
   std::sort(ports.begin(), ports.end());
 
   const float reach = std::max(item.size.y / 2 - 0.42F, 0.0F);
@@ -175,8 +175,10 @@ void Layers::place_ports(Index index, bool low_side) {
     const float offset = port.y - item.at.y;
     const float wanted =
         pinned || std::abs(offset) <= room ? offset : std::copysign(std::max(room - 0.2F, 0.0F), offset);
+    // The mark of an initial state gives way to the lines.
+    const float weight = pinned ? immovable : port.link == mark ? 0.001F : 1;
     wishes.push_back(
-        {item.at.y + wanted, pinned ? immovable : 1, wishes.empty() ? 0 : last_half + half + port_spacing});
+        {item.at.y + (port.link == mark ? 0 : wanted), weight, wishes.empty() ? 0 : last_half + half + port_spacing});
     last_half = half;
   }
   grant(wishes, item.at.y - reach, item.at.y + reach - last_half);

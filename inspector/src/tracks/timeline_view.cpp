@@ -16,8 +16,21 @@
 namespace statelens::ui {
 namespace {
 
-/// A game with no more machines than this has a track for each, without pinning.
-constexpr std::size_t few_machines = 4;
+/// A game with few machines has a track for each, without pinning. While it runs, only the living ones count.
+std::vector<MachineId> all_if_few(const Panel& panel) {
+  constexpr std::size_t few = 4;
+  const Timeline& timeline = panel.timeline();
+  std::vector<MachineId> machines;
+  std::size_t seen = 0;
+  for (std::size_t chart = 0; chart < timeline.catalog().chart_count(); ++chart) {
+    for (const MachineId id : timeline.machines_of(ChartId(chart))) {
+      const MachineInfo* machine = timeline.machine(id);
+      if (machine != nullptr && (machine->alive || !panel.status().live)) machines.push_back(id);
+      if (machines.size() > few || ++seen > 256) return {};
+    }
+  }
+  return machines;
+}
 
 float ruler_height() { return std::round(em(1.3F)); }
 float marks_height() { return std::round(em(0.55F)); }
@@ -64,6 +77,24 @@ std::string words_for(const Panel& panel, const MachineInfo& machine, const Trac
   return shown(chart.path_of(span.state)) + (span.forced ? " (forced)" : "") + when;
 }
 
+/// The label on the ruler of a cursor that is in the past.
+struct Flag {
+  std::string label;
+  float left = 0;
+  float width = 0;
+};
+
+std::optional<Flag> cursor_flag(const Panel& panel, const TimeAxis& axis) {
+  const std::int64_t time = panel.clock(panel.cursor_time());
+  if (!panel.in_past() || time < axis.range.begin() || time > axis.range.end()) return std::nullopt;
+  Flag flag{panel.timeline().frames_marked() ? "frame " + format_count(raw(panel.cursor_time().frame))
+                                             : format_time(time, 3)};
+  flag.width = text_width(flag.label) + em(0.7F);
+  flag.left =
+      std::max(std::min(axis.x_of(time) - flag.width / 2, axis.left + axis.width - flag.width), axis.left - em(0.3F));
+  return flag;
+}
+
 class TimelineView final : public View {
  public:
   [[nodiscard]] const char* title() const override { return "Timeline"; }
@@ -107,7 +138,7 @@ class TimelineView final : public View {
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.PushClipRect({axis.left, corner.y}, {axis.left + axis.width, bottom}, true);
-    draw_ruler(list, axis, corner.y, bottom);
+    draw_ruler(list, panel, axis, corner.y, bottom);
     list.PopClipRect();
     const Pointed pointed = draw_tracks(panel, axis, corner.x, top, bottom, over_tracks && !dragged_);
     list.PushClipRect({axis.left - em(0.3F), corner.y}, {axis.left + axis.width, bottom}, true);
@@ -139,22 +170,16 @@ class TimelineView final : public View {
   };
 
   void list_machines(const Panel& panel) {
-    const Timeline& timeline = panel.timeline();
-    if (roster_ != timeline.roster_version()) {
-      roster_ = timeline.roster_version();
-      all_.clear();
-      for (std::size_t chart = 0; chart < timeline.catalog().chart_count() && all_.size() <= few_machines; ++chart) {
-        const std::span<const MachineId> ids = timeline.machines_of(ChartId(chart));
-        for (std::size_t place = 0; place < ids.size() && all_.size() <= few_machines; ++place)
-          all_.push_back(ids[place]);
-      }
-      if (all_.size() > few_machines) all_.clear();
+    if (roster_ != panel.timeline().roster_version()) {
+      roster_ = panel.timeline().roster_version();
+      all_ = all_if_few(panel);
     }
     machines_ = all_;
-    if (all_.empty()) {
-      machines_.assign(panel.pinned().begin(), panel.pinned().end());
-      if (panel.machine() != nullptr && !panel.is_pinned(panel.selected())) machines_.push_back(panel.selected());
-    }
+    const auto add = [this](MachineId id) {
+      if (std::find(all_.begin(), all_.end(), id) == all_.end()) machines_.push_back(id);
+    };
+    for (const MachineId id : panel.pinned()) add(id);
+    if (panel.machine() != nullptr && !panel.is_pinned(panel.selected())) add(panel.selected());
     std::erase_if(tracks_, [this](const auto& entry) {
       return std::find(machines_.begin(), machines_.end(), entry.first) == machines_.end();
     });
@@ -208,7 +233,8 @@ class TimelineView final : public View {
     if (typed('0')) range_.show_all();
   }
 
-  void draw_ruler(ImDrawList& list, const TimeAxis& axis, float top, float bottom) const {
+  void draw_ruler(ImDrawList& list, const Panel& panel, const TimeAxis& axis, float top, float bottom) const {
+    const std::optional<Flag> flag = cursor_flag(panel, axis);
     const auto time_of = [&](float width) {
       return static_cast<std::int64_t>(static_cast<double>(range_.length()) *
                                        std::min(static_cast<double>(width / axis.width), 1.0));
@@ -220,7 +246,8 @@ class TimelineView final : public View {
       const float x = std::round(axis.x_of(time));
       list.AddRectFilled({x, top + em(0.15F)}, {x + 1, bottom}, faded(colour_of(Tone::Plain), 0.13F));
       const std::string label = format_time(time, ticks.decimals);
-      if (x + em(0.3F) + text_width(label) > axis.left + axis.width) continue;
+      const float end = x + em(0.3F) + text_width(label);
+      if (end > axis.left + axis.width || (flag && end > flag->left && x < flag->left + flag->width)) continue;
       draw_text(list, {x + em(0.3F), top}, colour_of(Tone::Dim), label);
     }
   }
@@ -309,13 +336,10 @@ class TimelineView final : public View {
     const ImU32 colour = colour_of(panel.in_past() ? Tone::Past : Tone::Accent);
     const float half = std::max(1.0F, std::round(em(0.06F)));
     list.AddRectFilled({x - half, top + em(panel.in_past() ? 0.5F : 1.1F)}, {x + half, bottom}, colour);
-    if (!panel.in_past()) return;
-    const std::string label = panel.timeline().frames_marked() ? "frame " + format_count(raw(panel.cursor_time().frame))
-                                                               : format_time(time, 3);
-    const float width = text_width(label) + em(0.7F);
-    const float left = std::max(std::min(x - width / 2, axis.left + axis.width - width), axis.left - em(0.3F));
-    list.AddRectFilled({left, top}, {left + width, top + em(1.1F)}, colour, em(0.25F));
-    draw_text(list, {left + em(0.35F), top}, text_colour_on(colour), label);
+    const std::optional<Flag> flag = cursor_flag(panel, axis);
+    if (!flag) return;
+    list.AddRectFilled({flag->left, top}, {flag->left + flag->width, top + em(1.1F)}, colour, em(0.25F));
+    draw_text(list, {flag->left + em(0.35F), top}, text_colour_on(colour), flag->label);
   }
 
   static void go_to(Panel& panel, const TimeAxis& axis, const Pointed& pointed) {

@@ -36,8 +36,8 @@ void paint_span(ImDrawList& list, const Span& span, const Schema& chart, ImVec2 
   const ImU32 fill = span.kind == Span::Kind::Lost ? faded(colour_of(Tone::Bad), 0.15F) : state_colour(span.state);
   list.AddRectFilled(min, {width > 4 ? max.x - 1 : max.x, max.y}, fill, width > em() ? em(0.18F) : 0);
   if (span.kind == Span::Kind::Busy) {
-    if (width > em(0.5F)) return hatch(list, min, max, state_colour(span.other));
-    return list.AddRectFilled({min.x, (min.y + max.y) / 2}, max, state_colour(span.other));
+    if (width <= em(0.5F)) return list.AddRectFilled({min.x, (min.y + max.y) / 2}, max, state_colour(span.other));
+    hatch(list, min, max, IM_COL32(20, 23, 30, 110));
   }
   if (span.kind == Span::Kind::Lost && width > em(0.5F)) hatch(list, min, max, faded(colour_of(Tone::Bad), 0.2F));
   if (span.forced) {
@@ -53,6 +53,11 @@ void paint_span(ImDrawList& list, const Span& span, const Schema& chart, ImVec2 
     return;
   }
   std::string name = shown(chart.name_of(span.state));
+  if (span.kind == Span::Kind::Busy) {
+    name += (span.other != span.state ? ", " + shown(chart.name_of(span.other)) : "") + ", ...";
+    if (text_width(name) > room) return;
+    list.AddRectFilled({start - em(0.25F), min.y}, {start + text_width(name) + em(0.25F), max.y}, fill);
+  }
   if (span.forced && text_width(name) + text_width(" (forced)") < room) name += " (forced)";
   draw_text(list, at, text_colour_on(fill), name, room);
 }
@@ -94,7 +99,12 @@ class TrackPainter {
       // A short stay keeps its two pixels, at the cost of the next.
       const float left = std::max(std::round(axis_.x_of(span->begin)), painted);
       painted = std::max(std::round(axis_.x_of(std::min(span->end, now))), left + 2);
-      paint_span(list_, *span, chart, {left, top}, {painted, bottom}, axis_.left);
+      // The label begins after the diamonds of the states that came just before it.
+      const auto [first, last] = std::equal_range(lane.blinks.begin(), lane.blinks.end(), Track::Blink{span->begin},
+                                                  [](const auto& a, const auto& b) { return a.time < b.time; });
+      const float diamonds = em(0.78F) * static_cast<float>(last - first) - em(0.4F);
+      paint_span(list_, *span, chart, {left, top}, {painted, bottom},
+                 first == last ? axis_.left : std::max(left, axis_.left + em(0.4F)) + diamonds);
       if (points_at(left, painted, top, bottom)) found = {*span, {}, {}};
     }
   }
@@ -107,7 +117,7 @@ class TrackPainter {
                                       [this](const Track::Blink& one) { return one.time < axis_.range.begin(); });
     for (; blink != lane.blinks.end() && blink->time <= axis_.range.end() && has_room(list_); ++blink) {
       // Those of one moment stand side by side, as long as that keeps them near it.
-      const float wanted = axis_.x_of(blink->time);
+      const float wanted = std::max(axis_.x_of(blink->time), axis_.left + rim.x);
       const ImVec2 at{std::max(wanted, painted + 2 * rim.x), (top + bottom) / 2};
       if (at.x - wanted > 6.5F * rim.x) continue;
       painted = at.x;

@@ -76,6 +76,34 @@ TEST_F(Graph, GrowsFromObservedEdgesAndMarksTheLastOne) {
   EXPECT_NE(screen.find("space").value().colour, last);
 }
 
+TEST_F(Graph, MarksTheLastEdgeOfEachRegionThatMovedInTheFrame) {
+  constexpr StateId root{0};
+  const StateSpec states[] = {{"Root", StateId::None, StateKind::Parallel},
+                              {"Legs", root},
+                              {"Arms", root},
+                              {"Walk", StateId{1}},
+                              {"Run", StateId{1}},
+                              {"Aim", StateId{2}},
+                              {"Fire", StateId{2}}};
+  Probe soldier("Soldier", ChartSpec{"Soldier", states});
+  for (const char* state : {"Root", "Legs", "Walk", "Arms", "Aim"}) soldier.enter(state);
+  const auto change = [&soldier](std::string_view trigger, const char* from, const char* to) {
+    soldier.trigger(trigger);
+    soldier.exit(from);
+    soldier.enter(to);
+  };
+  panel.select(soldier.id());
+  change("hurry", "Walk", "Run");
+  change("shoot", "Aim", "Fire");
+  screen.frames(2);
+  const ImU32 last = screen.find("shoot").value().colour;
+  EXPECT_EQ(screen.find("hurry").value().colour, last);
+  change("cease", "Fire", "Aim");
+  screen.frames(2);
+  EXPECT_EQ(screen.find("cease").value().colour, last);
+  EXPECT_NE(screen.find("hurry").value().colour, last);
+}
+
 TEST_F(Graph, RightClickForcesHoldsAndBreaks) {
   Probe& player = add("Player");
   player.transition("move", "Run");

@@ -76,7 +76,7 @@ void Analyser::update_chart(ChartId id) {
   while (chart.declared_counts.size() < schema.edges.size()) {
     chart.has_internal_edges |= schema.edges[chart.declared_counts.size()].to == StateId::None;
     chart.declared_counts.push_back(0);
-    chart_bytes_ += sizeof(std::uint64_t);
+    chart_bytes_ += 2 * sizeof(std::uint64_t);
   }
 }
 

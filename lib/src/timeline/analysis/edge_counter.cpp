@@ -1,5 +1,7 @@
 #include "timeline/analysis/edge_counter.hpp"
 
+#include <algorithm>
+
 namespace statelens::detail::analysis {
 namespace {
 
@@ -31,6 +33,34 @@ int likeness(const ChartRecord& chart, const EdgeInfo& edge, const Move& move) {
          (edge.guard == move.guard ? 100 : 0) + nearness;
 }
 
+std::uint64_t route_of(StateId from, StateId to) {
+  return std::uint64_t{raw(from)} << 48U | std::uint64_t{raw(to)} << 32U;
+}
+
+/// Calls `consider` with the index of each declared edge that the move might have taken.
+template <class Consider>
+void for_candidates(ChartRecord& chart, const Move& move, Consider consider) {
+  const std::size_t count = chart.declared_counts.size();
+  const auto is_compound = [&chart](StateId state) { return state != StateId::None && !chart[state].is_leaf; };
+  if (is_compound(move.from) || is_compound(move.to)) {
+    for (std::uint32_t index = 0; index < count; ++index) consider(index);
+    return;
+  }
+  if (chart.routes.size() < count) {
+    for (std::size_t index = chart.routes.size(); index < count; ++index) {
+      chart.routes.push_back(route_of(chart.schema->edges[index].from, chart.schema->edges[index].to) | index);
+    }
+    std::sort(chart.routes.begin(), chart.routes.end());
+  }
+  for (StateId from = move.from;; from = chart[from].parent) {
+    const std::uint64_t route = route_of(from, move.to);
+    auto each = std::lower_bound(chart.routes.begin(), chart.routes.end(), route);
+    for (; each != chart.routes.end() && *each >> 32U == route >> 32U; ++each)
+      consider(static_cast<std::uint32_t>(*each));
+    if (from == StateId::None) return;
+  }
+}
+
 }  // namespace
 
 EdgePlace EdgeCounter::learn(Judge& judge, ChartRecord& chart, const Move& move) {
@@ -38,12 +68,12 @@ EdgePlace EdgeCounter::learn(Judge& judge, ChartRecord& chart, const Move& move)
   if (moves_ == most_moves) return place;
 
   int best = 0;
-  for (std::uint32_t index = 0; index < chart.declared_counts.size(); ++index) {
+  for_candidates(chart, move, [&](std::uint32_t index) {
     const int score = likeness(chart, chart.schema->edges[index], move);
-    if (score <= best) continue;
+    if (score <= best) return;
     best = score;
     place = {EdgePlace::List::Declared, index};
-  }
+  });
   if (best > 0) {
     judge.ledger.withdraw({FindingKind::Shadowed, chart.id, place.index});
   } else if (move.to != StateId::None && observed_ < most_observed_edges) {

@@ -86,6 +86,8 @@ struct ChartRecord {
   bool has_internal_edges = false;
 
   KeyTable<EdgePlace> places;
+  /// The declared edges, sorted: the source and the target in the high half, and the index in the low.
+  std::vector<std::uint64_t> routes;
   std::vector<std::uint64_t> declared_counts;
   std::vector<EdgeInfo> observed;
   std::vector<std::uint64_t> observed_counts;

@@ -18,9 +18,9 @@ inline std::string named(std::string_view name) {
 
 inline std::string quoted(std::string_view name) { return '"' + named(name) + '"'; }
 
-/// `2.50 s`, in every locale.
+/// `2.50 s`, in every locale. It is cut, not rounded, as on the panel's clock.
 inline std::string in_seconds(GameTime time) {
-  const std::int64_t hundredths = time.ns <= 0 ? 0 : (time.ns / 5'000'000 + 1) / 2;
+  const std::int64_t hundredths = time.ns <= 0 ? 0 : (time.ns / 500 + 1) / 20'000;
   return std::to_string(hundredths / 100) + (hundredths % 100 < 10 ? ".0" : ".") + std::to_string(hundredths % 100) +
          " s";
 }
