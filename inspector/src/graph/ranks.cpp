@@ -72,6 +72,7 @@ std::vector<int> rank_nodes(std::size_t count, std::span<const Arc> arcs, std::u
   std::erase_if(order, [&](std::uint32_t node) { return is_side_entry(node) || neighbours[node].empty(); });
   std::vector<bool> placed(count);
   for (const std::uint32_t node : order) {
+    ranks[node] = node == first ? 0 : 1;
     for (const std::uint32_t neighbour : neighbours[node]) {
       if (placed[neighbour]) ranks[node] = std::max(ranks[node], ranks[neighbour] + 1);
     }
