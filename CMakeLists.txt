@@ -13,6 +13,14 @@ option(STATELENS_WITH_ADAPTERS "Build statelens::adapters" ON)
 option(STATELENS_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(STATELENS_NO_EXCEPTIONS "Compile the libraries with neither exceptions nor RTTI" OFF)
 option(STATELENS_WERROR "Treat warnings as errors" OFF)
+option(STATELENS_DISABLED "Compile the instrumentation out, for shipping" OFF)
+
+if(STATELENS_DISABLED)
+  set(STATELENS_BUILD_PROGRAMS OFF)
+  set(STATELENS_BUILD_TESTS OFF)
+  set(STATELENS_BUILD_BENCH OFF)
+  set(STATELENS_INSTALL OFF)  # An ordinary install serves shipping builds too.
+endif()
 
 if(STATELENS_BUILD_PROGRAMS)
   set(STATELENS_WITH_INSPECTOR ON)

@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/statelens")
-set(inspector_dir "${CMAKE_INSTALL_DATADIR}/statelens/inspector")
+set(source_dir "${CMAKE_INSTALL_DATADIR}/statelens")
 
 # Each part has a file of its own, so that a game needs a part's packages only if it uses the part.
 function(statelens_install_library target name)
@@ -24,10 +24,14 @@ foreach(part log trace remote adapters)
 endforeach()
 install(DIRECTORY lib/include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
+# What is left under STATELENS_DISABLED is small, and is compiled by the game that asks for it.
+install(DIRECTORY lib/src/model lib/src/machine DESTINATION "${source_dir}/shipping" PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY lib/src/hook lib/src/platform DESTINATION "${source_dir}/shipping" FILES_MATCHING PATTERN *.hpp)
+
 # The inspector is installed as source, since it has to be compiled against each game's own Dear ImGui.
 if(TARGET statelens_inspector)
   install(DIRECTORY inspector/include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-  install(DIRECTORY inspector/src DESTINATION "${inspector_dir}" PATTERN CMakeLists.txt EXCLUDE)
+  install(DIRECTORY inspector/src DESTINATION "${source_dir}/inspector" PATTERN CMakeLists.txt EXCLUDE)
   install(FILES cmake/host_imgui.cmake DESTINATION "${package_dir}")
 endif()
 
@@ -43,7 +47,7 @@ endforeach()
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 configure_package_config_file(cmake/statelensConfig.cmake.in statelensConfig.cmake
-                              INSTALL_DESTINATION "${package_dir}" PATH_VARS inspector_dir)
+                              INSTALL_DESTINATION "${package_dir}" PATH_VARS source_dir CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(statelensConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/statelensConfig.cmake" "${PROJECT_BINARY_DIR}/statelensConfigVersion.cmake"
         DESTINATION "${package_dir}")

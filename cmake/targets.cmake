@@ -2,6 +2,9 @@
 
 # Adds each folder that has a CMakeLists.txt.
 function(statelens_add_folders)
+  if(statelens_compiled_out)
+    return()
+  endif()
   foreach(folder IN LISTS ARGN)
     file(GLOB found CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.tx[t]")
     if(found)
@@ -58,6 +61,12 @@ function(statelens_part name)
     set(folders "${public}/statelens/${name}" "${private}/${name}")
   endif()
 
+  # Only machines still run in a shipped game. The other parts' headers then define their calls as doing nothing.
+  if(STATELENS_DISABLED AND NOT name MATCHES "^(model|machine)$")
+    set(arg_SOURCES "")
+    set(statelens_compiled_out ON PARENT_SCOPE)
+  endif()
+
   set(scope PUBLIC)
   if(NOT arg_SOURCES)
     set(scope INTERFACE)
@@ -94,6 +103,9 @@ function(statelens_part name)
     statelens_check_includes(${target} "${allowed}" "${folders}")
   endif()
 
+  if(STATELENS_DISABLED)
+    list(REMOVE_ITEM arg_USES_PUBLIC imgui)
+  endif()
   statelens_use(${target} ${scope} ${arg_USES_PUBLIC})
   if(arg_SOURCES)
     statelens_use(${target} PRIVATE ${arg_USES})

@@ -11,20 +11,20 @@ namespace demo {
 using statelens::MachineId;
 
 statelens::ActiveStates View::active(const statelens::MachineInfo& machine) const {
-  return is_past() ? timeline_.active_after(machine.id, cursor_) : machine.active;
+  return is_past() ? timeline_->active_after(machine.id, cursor_) : machine.active;
 }
 
 bool View::is_in(MachineId machine, std::string_view state) const {
-  const auto* info = timeline_.machine(machine);
+  const auto* info = timeline_->machine(machine);
   if (info == nullptr) return false;
-  const statelens::Schema& chart = *timeline_.catalog().chart(info->chart);
+  const statelens::Schema& chart = *timeline_->catalog().chart(info->chart);
   const auto states = active(*info);
   return std::any_of(states.begin(), states.end(), [&](auto& entry) { return chart.name_of(entry.state) == state; });
 }
 
 std::string View::state_of(MachineId machine) const {
-  const auto* info = timeline_.machine(machine);
-  const std::string words = info != nullptr ? describe(active(*info), *info, timeline_.catalog()) : "";
+  const auto* info = timeline_->machine(machine);
+  const std::string words = info != nullptr ? describe(active(*info), *info, timeline_->catalog()) : "";
   return words.empty() ? "No state" : words;
 }
 
@@ -37,8 +37,8 @@ vec3 View::gait_colour(MachineId machine) const {
 
 statelens::Value View::past_value(MachineId machine, std::string_view name) const {
   if (!is_past()) return {};
-  for (const statelens::Reading& reading : timeline_.values_after(machine, cursor_)) {
-    if (timeline_.catalog().name(reading.name) == name) return reading.value;
+  for (const statelens::Reading& reading : timeline_->values_after(machine, cursor_)) {
+    if (timeline_->catalog().name(reading.name) == name) return reading.value;
   }
   return {};
 }

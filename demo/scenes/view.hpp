@@ -18,7 +18,7 @@ namespace demo {
 class View {
  public:
   /// A `cursor` of `Seq::Last` is the present.
-  View(const statelens::Timeline& timeline, statelens::Seq cursor, statelens::MachineId selection)
+  View(const statelens::Timeline* timeline, statelens::Seq cursor, statelens::MachineId selection)
       : timeline_{timeline}, cursor_{cursor}, selection_{selection} {}
 
   [[nodiscard]] bool is_past() const { return cursor_ != statelens::Seq::Last; }
@@ -40,7 +40,7 @@ class View {
   [[nodiscard]] statelens::ActiveStates active(const statelens::MachineInfo& machine) const;
   [[nodiscard]] statelens::Value past_value(statelens::MachineId machine, std::string_view name) const;
 
-  const statelens::Timeline& timeline_;
+  const statelens::Timeline* timeline_;
   statelens::Seq cursor_;
   statelens::MachineId selection_;
 };
