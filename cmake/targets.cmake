@@ -21,6 +21,9 @@ function(statelens_strict target)
   else()
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${STATELENS_WERROR}>:-Werror>)
+    # When it optimises, GCC raises these two falsely inside std::string, std::optional and std::variant.
+    target_compile_options(${target} PRIVATE
+                           "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Debug>>>:-Wno-restrict;-Wno-maybe-uninitialized>")
   endif()
 endfunction()
 
