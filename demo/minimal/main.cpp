@@ -16,7 +16,7 @@
 
 namespace {
 
-constexpr double step_seconds = 1.0 / 100;
+constexpr double tick = 1.0 / 100;  // Seconds.
 
 Keys read_keys() {
   if (ImGui::GetIO().WantCaptureKeyboard) return {};
@@ -60,9 +60,9 @@ void play(SDL_Window* window) {
     const double dt = std::min((now - before) / 1000.0, 0.1);
     before = now;
 
-    if (statelens::frame(dt)) {                                                                     // statelens
-      for (lag += dt; lag >= step_seconds && statelens::step(step_seconds); lag -= step_seconds) {  // statelens: step()
-        game.update(read_keys(), static_cast<float>(step_seconds));
+    if (statelens::frame(dt)) {                                             // statelens
+      for (lag += dt; lag >= tick && statelens::step(tick); lag -= tick) {  // statelens: step()
+        game.update(read_keys(), static_cast<float>(tick));
       }
     }
 

@@ -65,7 +65,7 @@ class ColliderScene final : public Scene {
     body.centre = view.value(id, "position", body.centre);
     const vec3 glass = touches_cube(body.centre) ? colours::yellow : colours::white;
     picture.add_ground();
-    picture.add_figure(body, view.gait_colour(id));
+    picture.add_figure(body, view.colour_of(id));
     picture.add(Shape::box({cube_.centre.x, 0, cube_.centre.z}, {1, 0.02F, 1}, cube_.yaw), glass * 0.55F);
     picture.add(cube_, glass, 0.33F);
   }

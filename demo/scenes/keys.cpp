@@ -132,7 +132,7 @@ class KeysScene final : public Scene {
       body.centre += turned({0, 0, 0.4F}, time_ * 6);
       body.yaw = time_ * 6 + 1.57F;
     }
-    picture.add_figure(body, view.gait_colour(id));
+    picture.add_figure(body, view.colour_of(id));
   }
 
   void draw_vending(Picture& picture, const View& view) const {

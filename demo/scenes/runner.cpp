@@ -77,7 +77,7 @@ class RunnerScene final : public Scene {
     }
     Shape body = Shape::capsule({view.value(id, "x", runner_.x), 0.85F, 0}, 0.45F, 1.6F);
     body.yaw = runner_.yaw;
-    picture.add_figure(body, view.gait_colour(id));
+    picture.add_figure(body, view.colour_of(id));
   }
 
   Camera camera() const override { return {{0, 7.5F, 15.5F}, {0, 0.9F, 0}}; }

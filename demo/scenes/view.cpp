@@ -28,11 +28,11 @@ std::string View::state_of(MachineId machine) const {
   return words.empty() ? "No state" : words;
 }
 
-vec3 View::gait_colour(MachineId machine) const {
-  if (is_in(machine, "Walk")) return colours::green;
-  if (is_in(machine, "Run")) return colours::orange;
-  if (is_in(machine, "Jump")) return colours::yellow;
-  return is_in(machine, "Fall") ? colours::purple : colours::blue;
+vec3 View::colour_of(MachineId machine) const {
+  const vec3 hues[] = {colours::blue, colours::yellow, colours::green, colours::red};
+  const auto* info = timeline_->machine(machine);
+  const auto states = info != nullptr ? active(*info) : statelens::ActiveStates{};
+  return states.empty() ? colours::steel : hues[raw(states.begin()->state) % std::size(hues)];
 }
 
 statelens::Value View::past_value(MachineId machine, std::string_view name) const {

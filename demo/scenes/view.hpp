@@ -29,8 +29,8 @@ class View {
   [[nodiscard]] bool is_in(statelens::MachineId machine, std::string_view state) const;
   /// The innermost states, in words.
   [[nodiscard]] std::string state_of(statelens::MachineId machine) const;
-  /// The colour of a character, by whether it idles, walks, runs, jumps or falls.
-  [[nodiscard]] vec3 gait_colour(statelens::MachineId machine) const;
+  /// For a flat machine: the hue that the panel gives its state.
+  [[nodiscard]] vec3 colour_of(statelens::MachineId machine) const;
 
   /// A watched or tuned value as it was at the cursor. In the present, and where there is no record, it is `now`.
   [[nodiscard]] vec3 value(statelens::MachineId machine, std::string_view name, vec3 now) const;

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "minimal/game.hpp"
+#include "support/manual.hpp"
 #include "support/world.hpp"
 
 namespace {
@@ -33,6 +34,14 @@ TEST(Minimal, BothCanBeForcedAndHeld) {
   EXPECT_GT(game.hero.y, 0.5F);
   EXPECT_EQ(game.doors[0].state, DoorState::Open);
   EXPECT_EQ(game.doors[0].lift, 1);
+}
+
+TEST(Minimal, IsWhatTheManualShows) {
+  using statelens::testing::samples_missing;
+  const auto missing_from_main = samples_missing("docs/integration.md", "demo/minimal/main.cpp");
+  for (const std::string& sample : samples_missing("docs/integration.md", "demo/minimal/game.hpp")) {
+    EXPECT_THAT(missing_from_main, ::testing::Not(::testing::Contains(sample)));
+  }
 }
 
 }  // namespace

@@ -169,7 +169,7 @@ TEST(Platformer, DrawsAGhostWhereThePlayerWas) {
   Play run{"platformer", "0 down D\n30 down space", 70};
   const Picture past = run.picture(run.entry("Player", "Jump"));
   const auto ghost = std::find_if(past.solids.begin(), past.solids.end(), [](const Solid& solid) {
-    return solid.opacity < 1 && solid.colour == colours::yellow;
+    return solid.opacity < 1 && solid.colour == colours::green;
   });
   ASSERT_NE(ghost, past.solids.end());
   EXPECT_NEAR(ghost->shape.centre.x, 2.5, 0.01);

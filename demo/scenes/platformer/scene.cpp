@@ -78,12 +78,12 @@ class PlatformerScene final : public Scene {
     const auto enemy = enemy_machine_.id();
 
     const Shape body = player_body(view.value(player, "position", player_.feet), player_.yaw);
-    picture.add_figure(body, view.gait_colour(player), opacity);
+    picture.add_figure(body, view.colour_of(player), opacity);
     if (view.is_past()) picture.labels.push_back({body.centre + vec3{0, 0.9F, 0}, "Then: " + view.state_of(player)});
 
     Shape drone = Shape::ball(view.value(enemy, "position", enemy_.position), 0.5F);
     drone.yaw = yaw_towards(body.centre - drone.centre);
-    picture.add_figure(drone, colours::red, opacity);
+    picture.add_figure(drone, colours::purple, opacity);
     if (view.is_past()) return;
     picture.labels.push_back({drone.centre + vec3{0, 0.6F, 0}, view.state_of(enemy)});
     if (enemy_.shot > 0)

@@ -16,7 +16,7 @@ namespace demo {
 // A view that knows nothing, so that a picture shows only the game's own state.
 bool View::is_in(statelens::MachineId /*machine*/, std::string_view /*state*/) const { return false; }
 std::string View::state_of(statelens::MachineId /*machine*/) const { return {}; }
-vec3 View::gait_colour(statelens::MachineId /*machine*/) const { return {}; }
+vec3 View::colour_of(statelens::MachineId /*machine*/) const { return {}; }
 vec3 View::value(statelens::MachineId /*machine*/, std::string_view /*name*/, vec3 now) const { return now; }
 float View::value(statelens::MachineId /*machine*/, std::string_view /*name*/, float now) const { return now; }
 
