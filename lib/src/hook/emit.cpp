@@ -43,7 +43,7 @@ void drop(Slot& slot, const Record& record) noexcept {
   leave_unreported(slot, record);
   Losses& losses = slot.recorder->losses();
   if (!is_hidden(static_cast<EventKind>(record.kind))) {
-    ++slot.unreported.counted;
+    ++slot.counted_lost;
     losses.count();
   }
   if (slot.has(attention_dropping)) return;

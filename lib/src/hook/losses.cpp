@@ -22,12 +22,13 @@ bool report_machine(Slot& slot) {
   lost.traits = false;
   if (lost.events != 0) {
     const auto active = slot.active.states();
-    if (!write(EventKind::Gap, encode(GapData{lost.events, {active.begin(), active.end()}, lost.moved}), lost.counted))
+    if (!write(EventKind::Gap, encode(GapData{lost.events, {active.begin(), active.end()}, lost.moved}),
+               slot.counted_lost))
       return false;
-  } else if (lost.counted != 0) {
-    slot.recorder->losses().add_anonymous(0, lost.counted);
+  } else if (slot.counted_lost != 0) {
+    slot.recorder->losses().add_anonymous(0, slot.counted_lost);
   }
-  lost.events = lost.counted = 0;
+  lost.events = slot.counted_lost = 0;
   lost.moved = false;
   if (lost.destroy && !write(EventKind::Destroy, {})) return false;
   lost.destroy = false;

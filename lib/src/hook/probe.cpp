@@ -27,10 +27,17 @@ Cause receive(Probe& probe, detail::TriggerFields fields, Site site) noexcept {
   return Wire::trigger(probe, fields, Wire::cause(), site);
 }
 
-// These two take their callers' own arguments, so that the ordinary path needs no stack frame for them.
+// These take their callers' own arguments, so that a quicker path before them needs no stack frame.
 
 [[gnu::noinline]] Cause receive(Probe& probe, Name name, Outcome outcome, Site site) noexcept {
   return receive(probe, {.name = name, .outcome = outcome}, site);
+}
+
+[[gnu::noinline]] Cause receive(Slot& slot, Name name, Outcome outcome, Site site) noexcept {
+  Cause recorded = Cause::None;
+  if (Wire::try_trigger(&slot, {name, outcome, slot.active.top()}, Wire::cause(), site, recorded)) [[likely]]
+    return recorded;
+  return receive(*slot.anchor.load(std::memory_order_relaxed), name, outcome, site);
 }
 
 [[gnu::noinline]] Cause transition_in_parts(Probe& probe, Name trigger, StateRef to, Site site) noexcept {
@@ -60,12 +67,9 @@ Cause Probe::transition(StateRef to, Site site) noexcept {
 
 Cause Probe::trigger(Name name, Outcome outcome, Site site) noexcept {
   Slot* const slot = Wire::owned(*this);
-  Cause recorded = Cause::None;
-  if (slot != nullptr && Wire::try_trigger(slot, {name, outcome, slot->active.top()}, Wire::cause(), site, recorded))
-      [[likely]] {
-    return recorded;
-  }
-  return receive(*this, name, outcome, site);
+  if (slot == nullptr) [[unlikely]]
+    return receive(*this, name, outcome, site);
+  return Wire::try_count(slot) ? Cause::None : receive(*slot, name, outcome, site);
 }
 
 Cause Probe::trigger(Name name, std::string_view other, Outcome outcome, Site site) noexcept {

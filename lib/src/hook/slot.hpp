@@ -93,15 +93,13 @@ struct Readings {
 /// What the drain has yet to tell of a machine.
 struct Unreported {
   std::uint64_t events = 0;
-  /// This machine's share of the recorder's count of lost events.
-  std::uint64_t counted = 0;
   /// An Enter or an Exit is among `events`.
   bool moved = false;
   bool create = false;
   bool traits = false;
   bool destroy = false;
 
-  [[nodiscard]] bool any() const noexcept { return events != 0 || counted != 0 || create || traits || destroy; }
+  [[nodiscard]] bool any() const noexcept { return events != 0 || create || traits || destroy; }
 };
 
 struct alignas(64) Slot {
@@ -116,7 +114,7 @@ struct alignas(64) Slot {
     }
   }
 
-  // One cache line serves an ordinary event.
+  // One cache line serves an ordinary event of a flat machine, recording or not.
 
   /// The probe that is this machine. Copies point here too. Null once the machine has ended.
   std::atomic<Probe*> anchor{nullptr};
@@ -129,10 +127,9 @@ struct alignas(64) Slot {
   std::uint16_t dense_states = 0;
   std::atomic<std::uint8_t> attention{0};
   bool stack = false;
+  Unreported unreported;
   ActiveList active;
 
-  /// Beside these, so that counting an event while recording is off touches no third line.
-  Unreported unreported;
   Recorder* recorder = nullptr;
   ChartId chart = ChartId::None;
   /// See Schema::closed.
@@ -152,6 +149,8 @@ struct alignas(64) Slot {
 
   /// Guards what follows; and, while the machine is dropping, `unreported`, `last_stamp`, `active` and the handlers.
   SpinLock lock;
+  /// This machine's unreported share of the recorder's count of lost events.
+  std::uint64_t counted_lost = 0;
   StateId held = StateId::None;
   bool hold_broken = false;
   std::vector<GuardResult> overrides;

@@ -73,7 +73,7 @@ void Slots::release(Slot& slot) noexcept {
   if (slot.unreported.create) {
     // Nobody has heard of it, so keeping it for the drain would let a game that never drains grow without end.
     const Unreported& lost = slot.unreported;
-    recorder->losses().add_anonymous(lost.events + 1 + (lost.destroy ? 1 : 0), lost.counted);
+    recorder->losses().add_anonymous(lost.events + 1 + (lost.destroy ? 1 : 0), slot.counted_lost);
     slot.unreported = {};
   }
   if (!slot.unreported.any()) self.free(slot);

@@ -51,8 +51,10 @@ class Wire {
 
   [[gnu::always_inline]] static Cause trigger(Probe& probe, const TriggerFields& fields, Cause cause,
                                               Site site) noexcept {
+    Slot* const own = owned(probe);
+    if (try_count(own)) return Cause::None;
     Cause recorded = Cause::None;
-    if (try_trigger(owned(probe), fields, cause, site, recorded)) [[likely]]
+    if (try_trigger(own, fields, cause, site, recorded)) [[likely]]
       return recorded;
     return trigger_with_care(probe, TriggerFields(fields), cause,
                              site);  // A copy, so that `fields` need not be in memory.
@@ -67,15 +69,16 @@ class Wire {
   /// A further edge that the same trigger takes, in another parallel region.
   static void edge(Probe& probe, const TriggerFields& fields, Cause trigger, Site site) noexcept;
 
+  /// While recording is off, this is all that an event which moves nothing needs.
+  [[gnu::always_inline]] static bool try_count(Slot* slot) noexcept {
+    if (slot == nullptr || !is_only_counting(*slot)) return false;
+    ++slot->unreported.events;
+    return true;
+  }
   [[gnu::always_inline]] static bool try_trigger(Slot* slot, const TriggerFields& fields, Cause cause, Site site,
                                                  Cause& recorded) noexcept {
-    if (slot == nullptr) [[unlikely]]
+    if (slot == nullptr || !is_ordinary(*slot)) [[unlikely]]
       return false;
-    if (!is_ordinary(*slot)) {
-      if (!is_only_counting(*slot)) return false;
-      ++slot->unreported.events;
-      return true;
-    }
     SiteId site_id{};
     NameId name{};
     NameId guard{};
