@@ -211,6 +211,19 @@ TEST_F(Running, ABreakpointFromAStatesMenuPausesAndSelectsTheEvent) {
   EXPECT_FALSE(inspector.in_past());
 }
 
+TEST_F(Running, TheEventOfAHitIsInViewAndItsCauseStaysSaidUntilTheGameGoesOn) {
+  ASSERT_TRUE(world.apply({.kind = CommandKind::AddBreakpoint, .breakpoint = {.state = "Locked"}}).applied);
+  for (int i = 0; i < 100; ++i) door.note(std::to_string(i));
+  screen.frames(3);
+  door = Door::Locked;
+  screen.frames(3);
+  EXPECT_EQ(rows().back(), "Enter Locked");
+  screen.wait(60);
+  EXPECT_SHOWN("Paused by the breakpoint*");
+  screen.click("Next frame");
+  EXPECT_NOT_SHOWN("Paused by the breakpoint*");
+}
+
 TEST_F(Running, ABreakpointOpensAClosedPanel) {
   bool open = false;
   draw = [&] { inspector.draw(&open); };

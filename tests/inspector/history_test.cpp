@@ -190,7 +190,7 @@ TEST_F(History, FoldsRepeatsBetweenChangesAndMutesATrigger) {
   door = Door::Open;
   door.trigger("stay", Outcome::Handled);
   screen.frames(3);
-  EXPECT_THAT(rows(), ElementsAre("Create", "Enter Closed", "Trigger stay: handled ×5", "Value angle = 0 ... 4 ×5",
+  EXPECT_THAT(rows(), ElementsAre("Create", "Enter Closed", "Trigger stay: handled ×5", "Value angle = 0 to 4 ×5",
                                   "Exit Closed", "Enter Open", "Trigger stay: handled"));
   pick("Filters", "Fold repeats");
   focus();

@@ -198,6 +198,22 @@ TEST_F(Guest, WithoutFrameCallsItShowsHistoryAndSaysWhatIsMissing) {
   EXPECT_THAT(unmarked.all_text(), HasSubstr("frame("));
 }
 
+TEST_F(Guest, ItsOwnWindowTakesNoKeysUntilItIsClicked) {
+  const Vending vending;
+  draw = [this] { inspector.draw(); };
+  screen.frames(5);
+  screen.press(ImGuiKey_Space);
+  EXPECT_FALSE(world.live.controls().paused);
+  EXPECT_FALSE(ImGui::GetIO().WantCaptureKeyboard);
+  screen.click("statelens");
+  screen.press(ImGuiKey_Space);
+  EXPECT_TRUE(world.live.controls().paused);
+  EXPECT_TRUE(ImGui::GetIO().WantCaptureKeyboard);
+  screen.click({5, 5});
+  screen.press(ImGuiKey_Space);
+  EXPECT_TRUE(world.live.controls().paused);
+}
+
 TEST_F(Guest, WarningsShowAndFoldAway) {
   world.live.warn("The disk is 100%s full.");
   screen.click({900 - 18, screen.at("The disk is 100%s full.").y});

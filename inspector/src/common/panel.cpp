@@ -64,7 +64,10 @@ void Panel::set_pinned(MachineId machine, bool pinned) {
 }
 
 void Panel::send(Command command) {
-  if (moves_on(command.kind)) go_live();
+  if (moves_on(command.kind)) {
+    go_live();
+    if (notice_->of_stop) tell({});
+  }
   std::optional<Breakpoint> added;
   std::vector<Breakpoint>& kept = settings_->breakpoints;
   if (command.kind == CommandKind::AddBreakpoint) {

@@ -21,6 +21,8 @@ class Panel {
     bool error = false;
     /// Goes up with each one.
     std::uint64_t serial = 0;
+    /// It says why the game is paused, and lasts until the game goes on.
+    bool of_stop = false;
   };
 
   explicit Panel(Session& session) : session_(session) {}
@@ -88,6 +90,7 @@ class Panel {
   [[nodiscard]] std::string take_wanted_tab() { return std::exchange(wanted_tab_, {}); }
 
   void tell(std::string words, bool error = false);
+  void tell_of_stop(std::string words) { *notice_ = {std::move(words), false, notice_->serial + 1, true}; }
   [[nodiscard]] const Notice& notice() const { return *notice_; }
 
  private:

@@ -26,8 +26,8 @@ std::string description(const Row& row, const Timeline& timeline, bool whole) {
   std::string what = watched && !whole ? shown(timeline.catalog().name(event.name)) + " = " + brief(watched->value)
                                        : describe(event, timeline.machine(event.machine), timeline.catalog());
   if (first && last && row.count > 1) {
-    if (const auto value = value_of(*last)) what += " ... " + text_of(value->value);
-    if (const auto edit = command_of(*last)) what += " ... " + text_of(edit->value);
+    if (const auto value = value_of(*last)) what += " to " + text_of(value->value);
+    if (const auto edit = command_of(*last)) what += " to " + text_of(edit->value);
   }
   return what;
 }

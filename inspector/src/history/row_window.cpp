@@ -62,7 +62,7 @@ void RowWindow::scroll(std::ptrdiff_t rows) {
 void RowWindow::reveal(Seq seq, std::ptrdiff_t page) {
   page_ = page;
   following_ = false;
-  if ((seq < before_ && !at_start_) || (seq > after_ && !at_end_) || after_ == Seq::Last) {
+  if ((seq < before_ && !at_start_) || (seq > after_ && (!at_end_ || seq > last_seq_)) || after_ == Seq::Last) {
     return restart_after(seq, -(page_ + 1) / 2);
   }
   const auto after = std::upper_bound(rows_.begin(), rows_.end(), seq,
@@ -87,6 +87,7 @@ void RowWindow::update(const Timeline& timeline, std::ptrdiff_t page) {
   // The rows' times are of another clock once the game marks a frame.
   if (frames_marked_ != timeline.frames_marked() && !rows_.empty()) restart_after(after_, -page_);
   frames_marked_ = timeline.frames_marked();
+  last_seq_ = timeline.last_seq();
   if (after_ > timeline.last_seq()) restart_after(timeline.last_seq(), top_);
   drop_evicted(timeline);
   trim();

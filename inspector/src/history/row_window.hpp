@@ -72,7 +72,9 @@ class RowWindow {
   /// The row at the top of the screen; negative while rows above are still wanted.
   std::ptrdiff_t top_ = 0;
   std::ptrdiff_t page_ = 1;
+  /// Of the timeline, at the last update.
   bool frames_marked_ = false;
+  Seq last_seq_ = Seq::None;
 
   /// The changes beyond a long run of repeats, shown while that is still being read.
   std::deque<Row> glimpsed_;

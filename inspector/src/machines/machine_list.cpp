@@ -237,7 +237,7 @@ void MachineList::draw_machine(Panel& panel, const RowArea& area, std::ptrdiff_t
   area.highlight(place, machine.id == panel.selected());
 
   ImVec2 at = area.text_at(place);
-  float right = at.x + area.width() - em(0.3F);
+  float right = at.x + std::min(area.width(), em(26)) - em(0.3F);
   at.x += em(indented ? 0.6F : 0.3F);
   if (!active.empty()) {
     draw_right(at, right, format_brief_duration(stayed));

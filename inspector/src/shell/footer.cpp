@@ -125,7 +125,8 @@ float Footer::prepare(const Panel& panel) {
     notice_shows_ = !notice.words.empty();
     notice_until_ = ImGui::GetTime() + notice_seconds;
   }
-  if (!notice.error && ImGui::GetTime() > notice_until_) notice_shows_ = false;
+  if (notice.of_stop ? !panel.controls().paused : !notice.error && ImGui::GetTime() > notice_until_)
+    notice_shows_ = false;
 
   const std::size_t before = warnings_.size();
   warnings_.clear();

@@ -88,7 +88,7 @@ void Shell::follow_stop(Panel& panel) {
   panel.move_cursor(controls.stop.event == Seq::None ? Seq::Last : controls.stop.event);
   for (const Controls::Armed& armed : controls.breakpoints) {
     if (armed.id != controls.stop.breakpoint) continue;
-    panel.tell("Paused by the breakpoint: " + in_words(armed.breakpoint, panel.timeline()) + '.');
+    panel.tell_of_stop("Paused by the breakpoint: " + in_words(armed.breakpoint, panel.timeline()) + '.');
     // A stay that is too long is no event, and is still going on.
     if (armed.breakpoint.on == BreakOn::TooLong) panel.go_live();
     panel.open_tab(armed.breakpoint.on == BreakOn::TooLong ? "Why not" : "History");
@@ -106,8 +106,10 @@ void Shell::take_keys(Panel& panel, bool focused) {
   const bool taken = ImGui::GetIO().WantTextInput || ImGui::IsAnyItemActive() ||
                      ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
   const bool were_taken = std::exchange(keys_were_taken_, taken);
-  panel.set_has_keyboard(focused && !taken && !were_taken);
-  if (focused) capture_keyboard();
+  // Dear ImGui gives the focus to a program's only window unasked, and the game must not lose its keys to that.
+  clicked_into_ = focused && (clicked_into_ || ImGui::IsAnyMouseDown());
+  panel.set_has_keyboard(clicked_into_ && !taken && !were_taken);
+  if (clicked_into_) capture_keyboard();
   if (!panel.has_keyboard()) return;
   take_toolbar_keys(panel);
   if (typed('/')) workspace_->search_machines(panel);

@@ -31,6 +31,7 @@ class Shell {
   Footer footer_;
   std::uint64_t stops_seen_ = 0;
   std::uint64_t roster_version_ = UINT64_MAX;
+  bool clicked_into_ = false;
   /// A field or a popup had the keys in the last frame. The key that ends one is not also a shortcut.
   bool keys_were_taken_ = false;
 };

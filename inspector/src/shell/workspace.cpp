@@ -138,11 +138,12 @@ void Workspace::draw_machine(Panel& panel) {
 void Workspace::draw_diagrams(Panel& panel, float height, bool fill) {
   std::vector<float> heights;
   float sum = 0;
-  const float whole = ImGui::GetContentRegionAvail().y;
+  const float whole = std::max(ImGui::GetContentRegionAvail().y, 0.0F);
   for (const auto& view : views_.diagrams) {
     const float wanted = view->wanted_height(panel);
     const float most = whole * (heights.empty() && !fill ? 0.3F : fill ? 0.4F : 0.2F);
-    const float otherwise = std::min(wanted > 0 ? wanted : most, most);
+    // The first has a floor, so that the tabs seldom move as a graph grows or the selection changes.
+    const float otherwise = std::clamp(wanted > 0 ? wanted : most, heights.empty() ? most * 0.75F : 0, most);
     heights.push_back(is_folded(panel, *view) ? 0 : kept_length(panel, key_of("height", *view), otherwise));
     sum += heights.back();
     height -= heading_height() + ImGui::GetStyle().ItemSpacing.y + 1;
