@@ -186,9 +186,6 @@ SessionStatus Client::status() const {
   } else if (now == LinkState::Refused) {
     lead_with("Disconnected: " + cause_ + ".");
   }
-  if (const std::uint64_t rejected = timeline().totals().rejected; rejected != 0) {
-    status.warnings.push_back(std::to_string(rejected) + " events from the game made no sense, and were left out.");
-  }
   return status;
 }
 
