@@ -256,6 +256,27 @@ TEST(TraceFile, ThatClaimsToBeHugeIsReadForWhatItHolds) {
   EXPECT_THAT(trace.warnings, HasSubstr("missing"));
 }
 
+TEST(TraceFile, ThatWouldFillTheMemoryWithMachinesIsGivenUp) {
+  const Folder folder;
+  const std::vector<Definition> chart = {ChartDefinition{ChartId{0}, std::string(16'000, 'x')}};
+  const std::string named_after_the_chart = encode(Identity{ChartId{0}});
+  std::vector<Event> events;
+  for (std::uint32_t i = 1; i <= 60'000; ++i) {
+    events.push_back(
+        {.seq = Seq{i}, .machine = MachineId{i}, .kind = EventKind::Create, .data = named_after_the_chart});
+  }
+  std::string bytes = encode(FileHeader{});
+  append_chunk(bytes, {}, 0, ChunkType::Events, BatchEncoder().encode({chart, events, {}, false}));
+  ASSERT_LT(bytes.size(), 10'000U);
+
+  Result<TraceReader> reader = TraceReader::open(folder.write("t", bytes));
+  Timeline timeline(0);
+  while (reader->advance(timeline)) {
+  }
+  EXPECT_LT(timeline.totals().living_machines, 12'000U);
+  EXPECT_THAT(reader->warnings(), ElementsAre(HasSubstr("Reading stopped early")));
+}
+
 TEST(TraceFile, OfVersionOneIsReadForEver) {
   const std::filesystem::path kept = STATELENS_SOURCE_DIR "/tests/trace/version1";
   const Loaded closed(kept / "closed.statelens");

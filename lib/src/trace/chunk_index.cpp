@@ -103,8 +103,9 @@ ChunkIndex index_chunks(const File& file) {
     }
     found = next;
   }
-  std::stable_sort(index.runs.begin(), index.runs.end(),
-                   [](const ChunkRun& a, const ChunkRun& b) { return a.first_number < b.first_number; });
+  std::sort(index.runs.begin(), index.runs.end(), [](const ChunkRun& a, const ChunkRun& b) {
+    return std::pair(a.first_number, a.offset) < std::pair(b.first_number, b.offset);
+  });
   return index;
 }
 

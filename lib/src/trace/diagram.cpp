@@ -128,7 +128,7 @@ void write_dot_children(const Diagram& diagram, const Diagram::Node& parent, con
 
 void write_dot(const Diagram& diagram, std::ostream& out) {
   out << "digraph chart {\n  label=" << dot_text(diagram.nodes[0].label)
-      << "; labelloc=t; compound=true;\n  node [shape=box, style=rounded];\n";
+      << "; labelloc=t; compound=true; nodesep=0.6;\n  node [shape=box, style=rounded];\n";
   write_dot_children(diagram, diagram.nodes[0], "  ", out);
   for (const Diagram::Arrow& arrow : diagram.arrows) {
     const Diagram::Node& from = diagram.nodes[arrow.from];

@@ -30,7 +30,18 @@ void Mender::resume_after(Seq seq, Timeline& timeline) {
 }
 
 void Mender::give_events(const Batch& batch, Timeline& timeline) {
+  constexpr std::size_t slice = 2'048;
   if (!batch.events.empty()) resume_after(seq_before(batch), timeline);
+  for (Batch rest = batch; !has_given_up_; rest = {{}, rest.events.subspan(slice), rest.now, rest.frames_marked}) {
+    const bool is_last = rest.events.size() <= slice;
+    give_slice(is_last ? rest : Batch{rest.definitions, rest.events.first(slice), {}, rest.frames_marked}, timeline);
+    const Timeline::Totals totals = timeline.totals();
+    has_given_up_ = totals.memory_bytes > spare_bytes_ && totals.memory_bytes - spare_bytes_ > totals.budget_bytes;
+    if (is_last) return;
+  }
+}
+
+void Mender::give_slice(const Batch& batch, Timeline& timeline) {
   if (!foreseen_.empty()) introduce_strangers(batch, timeline);
   unsure_ || in_tail_ ? give_one_by_one(batch, timeline) : timeline.consume(batch);
   if (!touched_) return;

@@ -17,6 +17,11 @@ struct PresentPart {
 
 class Mender {
  public:
+  /// A timeline cannot evict living machines, so a file could make it grow far past its budget. Once it is
+  /// `spare_bytes` past, it is given nothing more.
+  explicit Mender(std::size_t spare_bytes) : spare_bytes_(spare_bytes) {}
+  [[nodiscard]] bool has_given_up() const noexcept { return has_given_up_; }
+
   /// Chunks that may have held events are lost, with nothing to stand in for them.
   void note_hole() noexcept { hole_ = true; }
   /// What follows comes from a crash's tail, which lacks the names that found no room in it.
@@ -39,11 +44,14 @@ class Mender {
   [[nodiscard]] std::uint64_t nameless() const noexcept { return nameless_; }
 
  private:
+  void give_slice(const Batch& batch, Timeline& timeline);
   void give_one_by_one(const Batch& batch, Timeline& timeline);
   void introduce_strangers(const Batch& batch, Timeline& timeline);
   void forget_states(Timeline& timeline);
   void end_unlisted(Timeline& timeline);
 
+  std::size_t spare_bytes_;
+  bool has_given_up_ = false;
   bool hole_ = false;
   bool unsure_ = false;
   bool in_tail_ = false;

@@ -17,8 +17,11 @@ using namespace detail;
 
 namespace {
 
-/// A timeline cannot evict living machines, so a file could make it grow far past its budget.
-constexpr std::size_t most_bytes_over_budget = std::size_t{1} << 30U;
+/// Several times what a real file's names and living machines take.
+std::size_t spare_bytes_for(std::uint64_t file_bytes) {
+  constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20U;
+  return static_cast<std::size_t>((128 * mebibyte) + (std::min(file_bytes, 2 * mebibyte) * 960));
+}
 
 TraceEnding ending_of(const ChunkIndex& index, bool has_writer) {
   if (index.end) return TraceEnding::Closed;
@@ -47,7 +50,8 @@ class TraceReader::Parts {
   Parts(File file, ChunkIndex index, bool had_writer)
       : file_(std::move(file)),
         index_(std::move(index)),
-        info_{.version = trace_version, .file_bytes = file_.size(), .ending = ending_of(index_, had_writer)} {
+        info_{.version = trace_version, .file_bytes = file_.size(), .ending = ending_of(index_, had_writer)},
+        mender_(spare_bytes_for(info_.file_bytes)) {
     if (const auto& header = index_.start.header) {
       info_.origin = header->origin;
       info_.max_bytes = header->max_bytes;
@@ -74,17 +78,15 @@ class TraceReader::Parts {
     if (finished_) return false;
     if (chunk_) {
       use_chunk(*chunk_, timeline);
-      const Timeline::Totals totals = timeline.totals();
-      too_large_ = totals.memory_bytes > most_bytes_over_budget &&
-                   totals.memory_bytes - most_bytes_over_budget > totals.budget_bytes;
-      chunk_ = too_large_ ? std::nullopt : cursor_.next(payload_);
+      chunk_ = mender_.has_given_up() ? std::nullopt : cursor_.next(payload_);
       return true;
     }
-    if (const std::uint64_t end = limit_.value_or(cursor_.numbers_seen()); !too_large_ && end > next_) {
+    if (const std::uint64_t end = limit_.value_or(cursor_.numbers_seen()); !mender_.has_given_up() && end > next_) {
       ends_in_hole_ = skip_to(end, ChunkType::End);
     }
     const bool is_live = info_.ending == TraceEnding::StillRecording;
-    if (!too_large_ && index_.tail && (is_live || info_.ending == TraceEnding::Crashed)) read_tail(timeline);
+    if (!mender_.has_given_up() && index_.tail && (is_live || info_.ending == TraceEnding::Crashed))
+      read_tail(timeline);
     rejected_ = timeline.totals().rejected - mender_.nameless();
     finished_ = true;
     return false;
@@ -99,9 +101,10 @@ class TraceReader::Parts {
       sentences.push_back("Gaps stand for " + counted(mender_.nameless(), "event") + " whose names are missing.");
     }
     if (rejected_ > 0) sentences.push_back("Invalid, and so missing: " + counted(rejected_, "event") + ".");
-    if (too_large_) {
+    if (mender_.has_given_up()) {
       sentences.emplace_back(
-          "Reading stopped early: the file's machines need over 1 GiB beyond the memory budget. The rest is missing.");
+          "Reading stopped early: the machines need more memory than a file of this size is allowed. "
+          "The rest is missing.");
     } else if (info_.ending != TraceEnding::Closed) {
       sentences.push_back(ending_sentence());
     }
@@ -248,7 +251,7 @@ class TraceReader::Parts {
   std::uint64_t first_missing_ = 0;
   std::uint64_t rejected_ = 0;
   bool ends_in_hole_ = false;
-  bool too_large_ = false;
+
   Recovery tail_;
   bool tail_is_cut_ = false;
 };
