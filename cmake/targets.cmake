@@ -1,18 +1,5 @@
 # The functions that every folder declares its targets with.
 
-# Adds each folder that has a CMakeLists.txt.
-function(statelens_add_folders)
-  if(statelens_compiled_out)
-    return()
-  endif()
-  foreach(folder IN LISTS ARGN)
-    file(GLOB found CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.tx[t]")
-    if(found)
-      add_subdirectory(${folder})
-    endif()
-  endforeach()
-endfunction()
-
 # C++20 and the project's warnings, for one target alone.
 function(statelens_strict target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -67,7 +54,6 @@ function(statelens_part name)
   # Only machines still run in a shipped game. The other parts' headers then define their calls as doing nothing.
   if(STATELENS_DISABLED AND NOT name MATCHES "^(model|machine)$")
     set(arg_SOURCES "")
-    set(statelens_compiled_out ON PARENT_SCOPE)
   endif()
 
   set(scope PUBLIC)

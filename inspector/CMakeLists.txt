@@ -1,6 +1,10 @@
 statelens_part(
   inspector
-  SOURCES src/breakpoints/breakpoints_view.cpp
+  SOURCES src/analysis/coverage_view.cpp
+          src/analysis/findings_view.cpp
+          src/analysis/heat.cpp
+          src/analysis/preferences.cpp
+          src/breakpoints/breakpoints_view.cpp
           src/common/colours.cpp
           src/common/format.cpp
           src/common/icons.cpp
@@ -11,6 +15,15 @@ statelens_part(
           src/common/settings.cpp
           src/common/states.cpp
           src/common/widgets.cpp
+          src/graph/camera.cpp
+          src/graph/diagram.cpp
+          src/graph/graph_view.cpp
+          src/graph/layers.cpp
+          src/graph/layers_order.cpp
+          src/graph/layers_place.cpp
+          src/graph/layout.cpp
+          src/graph/painter.cpp
+          src/graph/ranks.cpp
           src/guards/ways_out.cpp
           src/guards/why_not_view.cpp
           src/history/filter.cpp
@@ -31,9 +44,12 @@ statelens_part(
           src/shell/stepping.cpp
           src/shell/toolbar.cpp
           src/shell/workspace.cpp
+          src/tracks/time_range.cpp
+          src/tracks/timeline_view.cpp
+          src/tracks/track.cpp
+          src/tracks/track_painter.cpp
           src/values/plot.cpp
           src/values/values_view.cpp
           src/views.cpp
   DEPENDS live
   USES_PUBLIC imgui)
-statelens_add_folders(src/graph src/tracks src/analysis)

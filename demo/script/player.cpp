@@ -1,7 +1,7 @@
 #include "script/player.hpp"
 
+#include <statelens/detail/text.hpp>
 #include <statelens/live/session.hpp>
-#include <statelens/model/text.hpp>
 
 #include "app/log.hpp"
 #include "scenes/scene.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <optional>
-#include <statelens/model/text.hpp>
+#include <statelens/detail/text.hpp>
 
 #include "world/words.hpp"
 

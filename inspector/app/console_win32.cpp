@@ -8,7 +8,7 @@
 #include <cstdio>
 
 #include "console.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::app {
 

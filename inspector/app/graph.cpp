@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/trace/diagram.hpp"
 #include "trace_input.hpp"
 

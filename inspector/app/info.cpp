@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "last_moments.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "trace_input.hpp"
 
 namespace statelens::app {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/describe.hpp"
 
 namespace statelens::app {

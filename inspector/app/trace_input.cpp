@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <iostream>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/trace/export.hpp"
+#include "trace/exporter.hpp"
 
 namespace statelens::app {
 namespace {
@@ -31,7 +32,7 @@ void warn_of_damage(const TraceReader& reader, const std::string& file) {
 
 void MachineSearch::observe(const Event& event, const MachineInfo* machine) {
   if (machine == nullptr || (event.kind != EventKind::Create && event.kind != EventKind::Snapshot)) return;
-  if (is_called(*machine, name_)) {
+  if (detail::is_called(*machine, name_)) {
     const auto same_chart = [machine](const Match& match) { return match.chart == machine->chart; };
     if (std::none_of(matches_.begin(), matches_.end(), same_chart)) matches_.push_back({machine->id, machine->chart});
   } else if (others_.size() <= most_listed &&

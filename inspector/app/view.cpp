@@ -1,4 +1,4 @@
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "subcommand.hpp"
 #include "trace_input.hpp"
 #include "viewer/file_source.hpp"

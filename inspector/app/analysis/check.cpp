@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "analysis/json_row.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/analysis.hpp"
 #include "trace_input.hpp"
 
@@ -74,7 +74,7 @@ Result<Silence> silence_of(std::string_view text) {
   silence.chart = take(false);
   silence.subject = take(true);
   std::string kinds;
-  for (std::uint8_t kind = 0; kind < finding_kind_count; ++kind) {
+  for (std::uint8_t kind = 0; kind < detail::finding_kind_count; ++kind) {
     if (word == to_text(FindingKind{kind})) silence.kind = FindingKind{kind};
     kinds += std::string(to_text(FindingKind{kind})) + ", ";
   }

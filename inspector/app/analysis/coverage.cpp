@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "analysis/json_row.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/analysis.hpp"
 #include "trace_input.hpp"
 

@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "analysis/comparison.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "trace_input.hpp"
 
 namespace statelens::app {

@@ -1,6 +1,6 @@
 // `force` and `send`: one command to one machine of a running game.
 #include "attach/game.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/describe.hpp"
 
 namespace statelens::app {

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <thread>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::app {
 namespace {

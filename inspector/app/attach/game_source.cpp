@@ -3,8 +3,8 @@
 #include <imgui.h>
 
 #include "attach/game.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/inspector.hpp"
-#include "statelens/model/text.hpp"
 #include "statelens/trace/file_actions.hpp"
 
 namespace statelens::app {

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "attach/game.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/describe.hpp"
 
 namespace statelens::app {

@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "attach/game.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "trace/trace_writer.hpp"
 
 namespace statelens::app {

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "last_moments.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/inspector.hpp"
-#include "statelens/model/text.hpp"
 #include "statelens/timeline/analysis.hpp"
 #include "statelens/trace/file_actions.hpp"
 

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::app {
 namespace {

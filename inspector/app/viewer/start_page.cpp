@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::app {
 namespace {

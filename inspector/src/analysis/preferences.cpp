@@ -36,7 +36,7 @@ std::string encoded(const Silence& silence) {
 std::optional<Silence> decoded(std::string_view text) {
   Silence silence;
   const std::string_view word = text.substr(0, text.find(' '));
-  for (std::uint8_t kind = 0; kind < finding_kind_count; ++kind) {
+  for (std::uint8_t kind = 0; kind < detail::finding_kind_count; ++kind) {
     if (word == to_text(FindingKind{kind})) silence.kind = FindingKind{kind};
   }
   std::size_t length = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::ui {
 namespace {

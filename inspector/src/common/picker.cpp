@@ -7,7 +7,7 @@
 #include "common/icons.hpp"
 #include "common/rows.hpp"
 #include "common/widgets.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 #ifndef IMGUI_DISABLE
 

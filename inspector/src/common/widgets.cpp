@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::ui {
 namespace {

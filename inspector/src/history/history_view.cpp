@@ -11,8 +11,8 @@
 #include "history/row_painter.hpp"
 #include "history/row_window.hpp"
 #include "history/why.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/live/sequence.hpp"
-#include "statelens/model/text.hpp"
 
 #ifndef IMGUI_DISABLE
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "common/format.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/describe.hpp"
 
 namespace statelens::ui {

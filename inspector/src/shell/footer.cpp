@@ -5,7 +5,7 @@
 #include "common/format.hpp"
 #include "common/icons.hpp"
 #include "common/widgets.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 #ifndef IMGUI_DISABLE
 

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::ui {
 namespace {

@@ -1,5 +1,6 @@
 #include "hook/emit.hpp"
 
+#include "model/encode.hpp"
 #include "statelens/model/payload.hpp"
 
 namespace statelens::detail {

@@ -1,5 +1,6 @@
 // How a probe becomes a machine, hands that on when it is moved or copied, and ends it.
 #include "hook/wire.hpp"
+#include "model/encode.hpp"
 #include "statelens/model/payload.hpp"
 
 namespace statelens {

@@ -1,6 +1,7 @@
 #include "hook/losses.hpp"
 
 #include "hook/recorder.hpp"
+#include "model/encode.hpp"
 #include "statelens/model/payload.hpp"
 
 namespace statelens::detail {

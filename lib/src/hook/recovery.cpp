@@ -5,6 +5,7 @@
 
 #include "hook/decoder.hpp"
 #include "model/codec.hpp"
+#include "model/encode.hpp"
 #include "statelens/model/limits.hpp"
 #include "statelens/model/payload.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "hook/recorder.hpp"
 #include "model/codec.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::detail {
 namespace {

@@ -24,7 +24,7 @@ class Wire {
 #else
 
 #include "hook/emit.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::detail {
 

@@ -2,6 +2,7 @@
 
 #include "hook/readings.hpp"
 #include "hook/wire.hpp"
+#include "model/encode.hpp"
 #include "statelens/model/payload.hpp"
 
 namespace statelens::detail {

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "live/clients.hpp"
 #include "live/durable.hpp"
 #include "live/interventions.hpp"
 #include "live/run_control.hpp"
@@ -247,20 +248,8 @@ void Live::remove_observer(Observer& observer) {
 
 void Live::warn(std::string message) { recorder().warn(std::move(message)); }
 
-void Live::submit_as(ClientId client, Command command, OnReply on_reply) {
-  Parts::Order order{client, std::move(command), std::move(on_reply)};
-  if (parts_->enqueue(order) || !order.on_reply) return;
-  order.on_reply({false, std::to_string(limits::queued_commands) +
-                             " commands are waiting for the game to call statelens::frame()"});
-}
-
-void Live::dismiss(ClientId client) {
-  Parts::Order order{client, std::nullopt, {}};
-  parts_->enqueue(order);
-}
-
 void Live::submit(Command command, OnReply on_reply) {
-  submit_as(ClientId::Local, std::move(command), std::move(on_reply));
+  detail::Clients::submit(*this, ClientId::Local, std::move(command), std::move(on_reply));
 }
 
 void Live::refresh() {
@@ -296,6 +285,18 @@ bool frame(double dt) { return default_live().frame(dt); }
 bool step(double dt) { return default_live().step(dt); }
 
 namespace detail {
+
+void Clients::submit(Live& live, ClientId client, Command command, Session::OnReply on_reply) {
+  Live::Parts::Order order{client, std::move(command), std::move(on_reply)};
+  if (live.parts_->enqueue(order) || !order.on_reply) return;
+  order.on_reply({false, std::to_string(limits::queued_commands) +
+                             " commands are waiting for the game to call statelens::frame()"});
+}
+
+void Clients::dismiss(Live& live, ClientId client) {
+  Live::Parts::Order order{client, std::nullopt, {}};
+  live.parts_->enqueue(order);
+}
 
 DurableBuffers::DurableBuffers(Live& live, std::span<std::byte> region) : live_(&live) {
   live.recorder().use_region(region, *live.parts_);

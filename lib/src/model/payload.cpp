@@ -2,6 +2,7 @@
 #include "statelens/model/payload.hpp"
 
 #include "model/codec.hpp"
+#include "model/encode.hpp"
 #include "statelens/model/limits.hpp"
 
 namespace statelens {

@@ -1,4 +1,4 @@
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 #include <algorithm>
 #include <array>

@@ -41,20 +41,20 @@ struct ValueText {
 }  // namespace
 
 std::string_view to_text(EventKind kind) {
-  static constexpr std::array<std::string_view, event_kind_count> words{
+  static constexpr std::array<std::string_view, detail::event_kind_count> words{
       "enter", "exit", "trigger", "create", "destroy", "command", "value",
       "note",  "gap",  "guard",   "edge",   "traits",  "snapshot"};
   return word(words, kind);
 }
 
 std::string_view to_text(Outcome outcome) {
-  static constexpr std::array<std::string_view, outcome_count> words{"taken", "handled", "refused", "unhandled",
-                                                                     "held"};
+  static constexpr std::array<std::string_view, detail::outcome_count> words{"taken", "handled", "refused", "unhandled",
+                                                                             "held"};
   return word(words, outcome);
 }
 
 std::string_view to_text(CommandKind kind) {
-  static constexpr std::array<std::string_view, command_kind_count> words{
+  static constexpr std::array<std::string_view, detail::command_kind_count> words{
       "force",          "hold",           "release",           "send",  "override", "edit",
       "lift all",       "add breakpoint", "remove breakpoint", "pause", "resume",   "next frame",
       "next transition"};

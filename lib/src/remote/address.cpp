@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "remote/limits.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "trace/file.hpp"
 
 namespace statelens::remote {

@@ -10,7 +10,7 @@
 
 #include "remote/messages.hpp"
 #include "statelens/live/session.hpp"
-#include "statelens/timeline/replay.hpp"
+#include "timeline/replay.hpp"
 #include "trace/batch_buffer.hpp"
 
 namespace statelens::remote {

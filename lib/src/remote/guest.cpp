@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "live/clients.hpp"
 #include "remote/address.hpp"
 #include "remote/host.hpp"
 
@@ -30,7 +31,7 @@ void Guest::drop() {
 }
 
 void Guest::lift() {
-  if (std::exchange(may_have_set_, false)) host_->live_->dismiss(id_);
+  if (std::exchange(may_have_set_, false)) detail::Clients::dismiss(*host_->live_, id_);
 }
 
 Conversation::Wish Guest::wish() const {
@@ -96,10 +97,10 @@ void Guest::obey(std::string_view payload) {
 
   may_have_set_ = true;
   was_lifted_ = false;
-  host_->live_->submit_as(id_, *std::move(order->command),
-                          [weak = std::weak_ptr(feed_), id = order->id](const Reply& reply) {
-                            if (const auto feed = weak.lock()) feed->answer({id, reply});
-                          });
+  detail::Clients::submit(*host_->live_, id_, *std::move(order->command),
+                  [weak = std::weak_ptr(feed_), id = order->id](const Reply& reply) {
+                    if (const auto feed = weak.lock()) feed->answer({id, reply});
+                  });
 }
 
 void Guest::speak(std::string& out) {

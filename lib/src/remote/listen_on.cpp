@@ -1,8 +1,8 @@
 // The server of the default world, which ends with the program.
 #include <cstdio>
 
+#include "statelens/detail/text.hpp"
 #include "statelens/live/live.hpp"
-#include "statelens/model/text.hpp"
 #include "statelens/remote/server.hpp"
 #include "trace/file.hpp"
 

@@ -4,8 +4,8 @@
 
 #include "model/codec.hpp"
 #include "remote/limits.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/model/limits.hpp"
-#include "statelens/model/text.hpp"
 
 namespace statelens::remote {
 namespace {
@@ -149,7 +149,7 @@ std::optional<Order> read_order(std::string_view payload) {
   ByteReader in(payload);
   const auto id = in.id<OrderId>();
   if (!in.ok()) return std::nullopt;
-  return Order{id, if_whole(in, Command{.kind = in.choice(CommandKind{command_kind_count - 1}),
+  return Order{id, if_whole(in, Command{.kind = in.choice(CommandKind{detail::command_kind_count - 1}),
                                         .machine = in.id<MachineId>(),
                                         .state = in.id<StateId>(),
                                         .name = read_name(in),

@@ -1,4 +1,22 @@
-statelens_part(timeline
-  SOURCES describe.cpp eviction.cpp history.cpp lane.cpp queries.cpp replay.cpp roster.cpp store.cpp timeline.cpp
+statelens_part(
+  timeline
+  SOURCES analysis/analyser.cpp
+          analysis/analysis.cpp
+          analysis/chart_faults.cpp
+          analysis/edge_counter.cpp
+          analysis/flicker.cpp
+          analysis/ledger.cpp
+          analysis/stuck.cpp
+          analysis/transient.cpp
+          analysis/unbalanced.cpp
+          analysis/unhandled.cpp
+          describe.cpp
+          eviction.cpp
+          history.cpp
+          lane.cpp
+          queries.cpp
+          replay.cpp
+          roster.cpp
+          store.cpp
+          timeline.cpp
   DEPENDS model)
-statelens_add_folders(analysis)

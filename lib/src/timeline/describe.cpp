@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "statelens/detail/text.hpp"
 #include "statelens/model/catalog.hpp"
-#include "statelens/model/text.hpp"
 
 namespace statelens {
 namespace {
@@ -77,7 +77,7 @@ class Words {
 }  // namespace
 
 std::string_view title_of(EventKind kind) {
-  static constexpr std::array<std::string_view, event_kind_count> titles{
+  static constexpr std::array<std::string_view, detail::event_kind_count> titles{
       "Enter", "Exit", "Trigger", "Create", "Destroy", "Command", "Value",
       "Note",  "Gap",  "Guard",   "Edge",   "Traits",  "Snapshot"};
   return raw(kind) < titles.size() ? titles[raw(kind)] : "Unknown";

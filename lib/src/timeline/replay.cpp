@@ -1,9 +1,10 @@
-#include "statelens/timeline/replay.hpp"
+#include "timeline/replay.hpp"
 
 #include <algorithm>
 #include <deque>
 #include <utility>
 
+#include "model/encode.hpp"
 #include "timeline/history.hpp"
 
 namespace statelens {

@@ -3,7 +3,7 @@
 
 #include <charconv>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/analysis.hpp"
 #include "statelens/timeline/describe.hpp"
 #include "timeline/history.hpp"
@@ -32,7 +32,7 @@ MachineId id_in(std::string_view name) {
 }  // namespace
 
 Timeline::Timeline(std::size_t budget_bytes)
-    : history_(std::make_unique<detail::History>(budget_bytes)), analysis_(std::make_unique<Analysis>(*this)) {
+    : history_(std::make_unique<detail::History>(budget_bytes)), analysis_(new Analysis(*this)) {
   add_observer(*analysis_);
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ostream>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/analysis.hpp"
 #include "trace/json_text.hpp"
 

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <ostream>
 
+#include "statelens/detail/text.hpp"
 #include "statelens/hook/name.hpp"
-#include "statelens/model/text.hpp"
 
 namespace statelens::detail {
 namespace {

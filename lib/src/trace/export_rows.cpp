@@ -2,7 +2,7 @@
 #include <array>
 #include <utility>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/describe.hpp"
 #include "trace/exporter.hpp"
 #include "trace/json_text.hpp"

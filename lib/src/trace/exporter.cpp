@@ -2,11 +2,11 @@
 
 #include <ostream>
 
-#include "statelens/timeline/replay.hpp"
+#include "timeline/replay.hpp"
 
 namespace statelens {
 
-bool is_called(const MachineInfo& machine, std::string_view wanted) {
+bool detail::is_called(const MachineInfo& machine, std::string_view wanted) {
   return machine.name == wanted || (wanted.starts_with('#') && wanted.substr(1) == std::to_string(raw(machine.id)));
 }
 

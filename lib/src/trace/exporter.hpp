@@ -9,6 +9,9 @@
 
 namespace statelens::detail {
 
+/// Whether `wanted` is the machine's name, or `#` and its id.
+[[nodiscard]] bool is_called(const MachineInfo& machine, std::string_view wanted);
+
 class Exporter : public EventExporter {
  public:
   struct Setup {

@@ -1,6 +1,6 @@
 #include "statelens/trace/file_actions.hpp"
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/trace/diagram.hpp"
 #include "statelens/trace/export.hpp"
 #include "statelens/trace/save.hpp"

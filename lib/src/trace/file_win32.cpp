@@ -10,7 +10,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "trace/file.hpp"
 
 namespace statelens::detail {

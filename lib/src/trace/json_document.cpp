@@ -4,7 +4,7 @@
 #include <iterator>
 #include <nlohmann/json.hpp>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::detail {
 namespace {

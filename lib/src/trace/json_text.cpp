@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::detail {
 namespace {

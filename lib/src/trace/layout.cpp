@@ -1,7 +1,7 @@
 #include "trace/layout.hpp"
 
 #include "model/bytes.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens::detail {
 namespace {

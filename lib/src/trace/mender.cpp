@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/encode.hpp"
 #include "statelens/model/limits.hpp"
 #include "trace/stand_in.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "hook/drain_mark.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/timeline.hpp"
 #include "trace/batch_codec.hpp"
 #include "trace/chunk_cursor.hpp"

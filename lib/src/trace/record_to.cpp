@@ -2,8 +2,8 @@
 #include <charconv>
 #include <cstdio>
 
+#include "statelens/detail/text.hpp"
 #include "statelens/live/live.hpp"
-#include "statelens/model/text.hpp"
 #include "statelens/trace/recording.hpp"
 #include "trace/file.hpp"
 

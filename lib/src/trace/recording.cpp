@@ -9,9 +9,9 @@
 
 #include "hook/block.hpp"
 #include "live/durable.hpp"
-#include "statelens/model/text.hpp"
-#include "statelens/timeline/replay.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/trace/save.hpp"
+#include "timeline/replay.hpp"
 #include "trace/stand_in.hpp"
 #include "trace/trace_writer.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "statelens/timeline/replay.hpp"
+#include "timeline/replay.hpp"
 #include "trace/trace_writer.hpp"
 
 namespace statelens {

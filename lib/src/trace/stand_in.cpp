@@ -1,4 +1,5 @@
 #include "trace/stand_in.hpp"
+#include "model/encode.hpp"
 
 #include <unordered_map>
 

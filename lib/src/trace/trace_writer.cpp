@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "model/bytes.hpp"
-#include "statelens/timeline/replay.hpp"
+#include "timeline/replay.hpp"
 #include "trace/chunk_index.hpp"
 #include "trace/stand_in.hpp"
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <ostream>
 
+#include "statelens/detail/text.hpp"
 #include "statelens/model/limits.hpp"
-#include "statelens/model/text.hpp"
 #include "trace/draft.hpp"
 #include "trace/json_document.hpp"
 #include "trace/tunables_file.hpp"

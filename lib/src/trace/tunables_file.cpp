@@ -8,8 +8,8 @@
 #include <optional>
 #include <set>
 
+#include "statelens/detail/text.hpp"
 #include "statelens/model/limits.hpp"
-#include "statelens/model/text.hpp"
 #include "trace/json_document.hpp"
 #include "trace/json_text.hpp"
 #include "trace/stand_in.hpp"

@@ -11,6 +11,7 @@ namespace statelens {
 namespace detail {
 class Recorder;
 class DurableBuffers;
+class Clients;
 }  // namespace detail
 
 /// There is a default one, which needs no setting up. A test or a second world can make its own; its machines may
@@ -52,11 +53,6 @@ class Live final : public Session {
   /// Shows a sentence in the panel, such as a recording's failure. Any thread; never waits for the session.
   void warn(std::string message);
 
-  /// For a server. Any thread; neither waits for the session.
-  void submit_as(ClientId client, Command command, OnReply on_reply);
-  /// Lifts a client's pause, holds, overrides and breakpoints at the next safe point, after its waiting commands.
-  void dismiss(ClientId client);
-
   void refresh() override;
   [[nodiscard]] const Timeline& timeline() const override;
   [[nodiscard]] const Controls& controls() const override;
@@ -64,6 +60,7 @@ class Live final : public Session {
   void submit(Command command, OnReply on_reply = {}) override;
 
  private:
+  friend class detail::Clients;
   friend class detail::DurableBuffers;
   friend Live& default_live();
   class Parts;

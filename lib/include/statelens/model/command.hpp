@@ -55,7 +55,10 @@ enum class CommandKind : std::uint8_t {
   NextFrame,       ///< run one frame, then pause
   NextTransition,  ///< run until `machine` (None: any) enters a state, then pause
 };
+
+namespace detail {
 inline constexpr std::uint8_t command_kind_count = 13;
+}
 
 struct Command {
   CommandKind kind = CommandKind::Pause;

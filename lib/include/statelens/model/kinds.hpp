@@ -21,7 +21,6 @@ enum class EventKind : std::uint8_t {
   Traits,    ///< What can be done to the machine changed.
   Snapshot,  ///< Introduces a machine, or corrects its states, to a reader that has missed its past.
 };
-inline constexpr std::uint8_t event_kind_count = 13;
 
 [[nodiscard]] constexpr bool is_hidden(EventKind kind) noexcept { return kind > EventKind::Gap; }
 
@@ -33,7 +32,6 @@ enum class Outcome : std::uint8_t {
   Unhandled,  ///< No active state has a use for it.
   Held,       ///< The debugger is holding the machine where it is.
 };
-inline constexpr std::uint8_t outcome_count = 5;
 
 /// A Basic state with children has one of them active; a Parallel one has all of them active.
 enum class StateKind : std::uint8_t { Basic, Parallel, Final, ShallowHistory, DeepHistory };
@@ -51,5 +49,10 @@ struct Traits {
 
   friend constexpr bool operator==(const Traits&, const Traits&) = default;
 };
+
+namespace detail {
+inline constexpr std::uint8_t event_kind_count = 13;
+inline constexpr std::uint8_t outcome_count = 5;
+}  // namespace detail
 
 }  // namespace statelens

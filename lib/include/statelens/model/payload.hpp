@@ -1,4 +1,4 @@
-// What `Event::data` holds for each kind. The bytes are the same on every platform, and are stored as they are.
+// What `Event::data` holds for each kind.
 #pragma once
 
 #include <cstdint>
@@ -62,12 +62,6 @@ struct CommandData {
   /// Of an Override (empty when it is lifted) or an Edit.
   Value value;
 };
-
-[[nodiscard]] std::string encode(const Identity& identity);
-[[nodiscard]] std::string encode(const GapData& gap);
-[[nodiscard]] std::string encode(const SnapshotData& snapshot);
-[[nodiscard]] std::string encode(const ValueData& value);
-[[nodiscard]] std::string encode(const CommandData& command);
 
 /// Each is empty if the event is of another kind, or its data is malformed. Views point into `event.data`.
 [[nodiscard]] std::optional<Identity> identity_of(const Event& event);

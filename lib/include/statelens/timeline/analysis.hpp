@@ -12,10 +12,8 @@
 namespace statelens {
 
 /// Every timeline has one: `timeline.analysis()`. The timeline's rules on threads and lifetimes apply.
-class Analysis final : public Observer {
+class Analysis final : private Observer {
  public:
-  /// It must observe `timeline` from its first event.
-  explicit Analysis(const Timeline& timeline);
   ~Analysis() override;
 
   /// Empty for an unknown chart. Linear in the chart's size.
@@ -44,13 +42,17 @@ class Analysis final : public Observer {
   /// They apply at once, also to what has been found already.
   void set_silences(std::vector<Silence> silences);
 
+ private:
+  friend class Timeline;
+  class Parts;
+
+  explicit Analysis(const Timeline& timeline);
+
   void observe(const Event& event, const MachineInfo* machine) override;
   void advance(const Timeline& timeline) override;
   void forget(const MachineInfo& machine) override;
   [[nodiscard]] std::size_t memory_bytes() const override;
 
- private:
-  class Parts;
   std::unique_ptr<Parts> parts_;
 };
 

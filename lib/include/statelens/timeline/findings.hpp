@@ -12,7 +12,10 @@
 namespace statelens {
 
 enum class FindingKind : std::uint8_t { Flicker, Stuck, Transient, Unhandled, Unbalanced, Unreachable, Shadowed };
+
+namespace detail {
 inline constexpr std::uint8_t finding_kind_count = 7;
+}
 
 /// In lower case: `flicker`.
 [[nodiscard]] std::string_view to_text(FindingKind kind);

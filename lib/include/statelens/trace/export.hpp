@@ -13,13 +13,10 @@ namespace statelens {
 
 enum class EventFormat : std::uint8_t { Text, JsonLines, Csv, Perfetto };
 
-/// Whether `wanted` is the machine's name, or `#` and its id.
-[[nodiscard]] bool is_called(const MachineInfo& machine, std::string_view wanted);
-
 /// Writes each event as a timeline gets it, and keeps none: add it to the timeline as an observer.
 class EventExporter : public Observer {
  public:
-  /// With `machine`, only those for which `is_called` holds.
+  /// With `machine`, only the machines of that name, or for `#12` the one with that id.
   [[nodiscard]] static std::unique_ptr<EventExporter> make(EventFormat format, const Timeline& timeline,
                                                            std::ostream& out, std::optional<std::string> machine = {});
 

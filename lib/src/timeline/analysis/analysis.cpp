@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "statelens/timeline/replay.hpp"
 #include "timeline/analysis/analyser.hpp"
+#include "timeline/replay.hpp"
 
 namespace statelens {
 

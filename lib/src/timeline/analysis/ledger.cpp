@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 
 namespace statelens {
 
 std::string_view to_text(FindingKind kind) {
-  static constexpr std::array<std::string_view, finding_kind_count> words{
+  static constexpr std::array<std::string_view, detail::finding_kind_count> words{
       "flicker", "stuck", "transient", "unhandled", "unbalanced", "unreachable", "shadowed"};
   return raw(kind) < words.size() ? words[raw(kind)] : "unknown";
 }

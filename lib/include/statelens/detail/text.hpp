@@ -1,4 +1,4 @@
-// Text as people save it, and text made safe to show.
+// Text as people save it, and text made safe to show. Not API: it is installed because the inspector's sources need it.
 #pragma once
 
 #include <filesystem>
