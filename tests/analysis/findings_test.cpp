@@ -5,8 +5,9 @@
 #include <random>
 
 #include "analysis/game.hpp"
-#include "statelens/model/text.hpp"
-#include "statelens/timeline/replay.hpp"
+#include "model/encode.hpp"
+#include "statelens/detail/text.hpp"
+#include "timeline/replay.hpp"
 
 namespace statelens::testing {
 namespace {

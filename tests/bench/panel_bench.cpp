@@ -14,7 +14,7 @@ namespace {
 using namespace statelens;
 
 /// The demo's panel.
-constexpr ImVec2 screen_size{704, 800};
+const ImVec2 screen_size{704, 800};
 constexpr double dt = 1.0 / 60;
 
 class Context {

@@ -7,10 +7,10 @@
 #include <array>
 #include <atomic>
 #include <barrier>
-#include <filesystem>
 #include <optional>
 
 #include "platform/clock.hpp"
+#include "scratch_file.hpp"
 #include "statelens/live/live.hpp"
 #include "statelens/statelens.hpp"
 #include "statelens/trace/recording.hpp"
@@ -61,14 +61,7 @@ class Bench {
  public:
   Bench(Setup setup, int threads) : setup_(setup), meeting_(threads) {
     if (setup != Setup::File) return;
-    if (auto started = Recording::start(live, path_)) recording_ = *std::move(started);
-  }
-  Bench(const Bench&) = delete;
-  Bench& operator=(const Bench&) = delete;
-  ~Bench() {
-    recording_.reset();
-    std::error_code ignored;
-    std::filesystem::remove(path_, ignored);
+    if (auto started = Recording::start(live, file_.path)) recording_ = *std::move(started);
   }
 
   void between_batches(benchmark::State& state) {
@@ -99,8 +92,7 @@ class Bench {
  private:
   Setup setup_;
   std::barrier<> meeting_;
-  std::filesystem::path path_ =
-      std::filesystem::temp_directory_path() / ("statelens-bench-" + std::to_string(platform::steady_ns()));
+  bench::ScratchFile file_;
   std::unique_ptr<Recording> recording_;
 };
 

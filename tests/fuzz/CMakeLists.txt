@@ -1,4 +1,4 @@
-# statelens_fuzzer(<name> [LINK target...] [USES package...])
+# statelens_fuzzer(<name> [SOURCES file...] [LINK target...] [USES package...])
 #
 # <name>.cpp defines LLVMFuzzerTestOneInput, and the folder <name> holds its seeds and every input that found a fault.
 # The `fuzz` preset builds the fuzzer, fuzz_<name>; any other builds a test that replays the folder.
@@ -14,8 +14,13 @@ function(statelens_fuzzer name)
   endif()
 endfunction()
 
+add_library(statelens_demo_headers INTERFACE)
+target_include_directories(statelens_demo_headers INTERFACE ../../demo)
+statelens_use(statelens_demo_headers INTERFACE glm)
+
 statelens_fuzzer(trace LINK statelens_test_traces USES zstd)
 statelens_fuzzer(tunables LINK statelens::trace)
+statelens_fuzzer(script SOURCES ../../demo/script/script.cpp LINK statelens::statelens statelens_demo_headers)
 if(TARGET statelens_remote)
   statelens_fuzzer(to_game LINK statelens::remote)
   statelens_fuzzer(to_viewer LINK statelens::remote USES zstd)

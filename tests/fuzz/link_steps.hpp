@@ -2,18 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <string>
 
+#include "fuzz/require.hpp"
 #include "model/bytes.hpp"
 #include "remote/conversation.hpp"
 #include "remote/frames.hpp"
 
 namespace statelens::testing {
-
-inline void require(bool condition) {
-  if (!condition) std::abort();
-}
 
 /// A byte for the kind, then counted bytes.
 struct Step {

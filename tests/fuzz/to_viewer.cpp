@@ -3,7 +3,7 @@
 
 #include "fuzz/link_steps.hpp"
 #include "remote/client.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/describe.hpp"
 
 namespace {

@@ -4,12 +4,12 @@
 // many numbers to skip, and counted bytes: see `cook`. Any other input is the file itself.
 #include <zstd.h>
 
-#include <cstdlib>
 #include <sstream>
 
+#include "fuzz/require.hpp"
 #include "hook/block.hpp"
 #include "model/bytes.hpp"
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/trace/diagram.hpp"
 #include "statelens/trace/export.hpp"
 #include "trace/layout.hpp"
@@ -62,10 +62,6 @@ std::string cook(std::string_view recipe) {
     file += blocks[i];
   }
   return file;
-}
-
-void require(bool condition) {
-  if (!condition) std::abort();
 }
 
 }  // namespace

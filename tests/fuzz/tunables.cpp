@@ -1,10 +1,10 @@
 // Checks a tunables file against a game with a tunable of each type.
 #include <array>
-#include <cstdlib>
 
+#include "fuzz/require.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/hook/probe.hpp"
 #include "statelens/live/live.hpp"
-#include "statelens/model/text.hpp"
 #include "trace/tunables_file.hpp"
 
 namespace {
@@ -34,10 +34,6 @@ const Timeline& game() {
   return default_live().timeline();
 }
 
-void require(bool condition) {
-  if (!condition) std::abort();
-}
-
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -45,8 +41,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!text) return 0;
   const auto plan = detail::read_tunables(*text, game());
   if (!plan) {
-    const std::string& message = plan.error().message;
-    require(message.starts_with("line ") && message == valid_utf8(message) && message.find('\n') == std::string::npos);
+    require_a_line_number(plan.error().message);
     return 0;
   }
   for (const detail::TunableEdit& edit : plan->edits) require(edit.to.index() == edit.from.index());

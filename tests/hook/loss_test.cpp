@@ -8,8 +8,8 @@
 #include "live/durable.hpp"
 #include "statelens/statelens.hpp"
 #include "statelens/timeline/describe.hpp"
-#include "statelens/timeline/replay.hpp"
 #include "support/world.hpp"
+#include "timeline/replay.hpp"
 
 namespace statelens {
 namespace {

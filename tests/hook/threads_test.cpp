@@ -1,37 +1,20 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
-#include <map>
 #include <mutex>
 #include <thread>
 
 #include "statelens/statelens.hpp"
+#include "support/auditor.hpp"
 #include "support/world.hpp"
 
 namespace statelens {
 namespace {
 
+using testing::Auditor;
 using testing::World;
 
 enum class Side { Left, Right };
-
-/// Checks, as events arrive, that no machine leaves a state that it is not in.
-class Auditor final : public Observer {
- public:
-  void observe(const Event& event, const MachineInfo* machine) override {
-    if (is_hidden(event.kind)) return;
-    if (raw(event.seq) != ++seen) ++faults;
-    accounted += event.kind == EventKind::Gap ? gap_of(event)->lost : 1;
-    if (event.kind == EventKind::Enter && !machine->active.empty()) ++faults;
-    if (event.kind == EventKind::Exit && (machine->active.size() != 1 || machine->active[0].state != event.state))
-      ++faults;
-    threads[event.thread] = true;
-  }
-  std::uint64_t seen = 0;
-  std::uint64_t accounted = 0;
-  std::uint64_t faults = 0;
-  std::map<ThreadId, bool> threads;
-};
 
 /// Runs `work(index)` on several threads while this one calls `meanwhile`.
 template <class Work, class Meanwhile>

@@ -3,7 +3,12 @@ target_include_directories(statelens_test_screen PUBLIC "${statelens_SOURCE_DIR}
 statelens_strict(statelens_test_screen)
 statelens_use(statelens_test_screen PUBLIC gtest imgui)
 
+# These run on one thread. tests/endurance has the panel beside others.
+if(STATELENS_SANITIZE STREQUAL "thread")
+  return()
+endif()
+
 statelens_test(inspector SOURCES control_test.cpp history_test.cpp monkey_test.cpp rig.cpp screen_test.cpp shell_test.cpp
                LINK statelens::inspector statelens_test_screen)
 
-statelens_add_folders(views)
+add_subdirectory(views)

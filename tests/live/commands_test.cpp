@@ -3,6 +3,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "live/clients.hpp"
 #include "statelens/model/limits.hpp"
 #include "statelens/statelens.hpp"
 #include "support/world.hpp"
@@ -223,13 +224,14 @@ TEST_F(Commands, WhatAClientSetGoesWhenItDoes) {
   Player mine;
   world.hold(mine.probe.id(), "Run");
   static_cast<void>(player.probe.check("grounded", false));
-  world.live.submit_as(viewer, {.kind = CommandKind::Hold, .machine = id, .state = StateId{1}}, {});
-  world.live.submit_as(viewer, {.kind = CommandKind::Override, .machine = id, .name = "grounded", .value = true}, {});
-  world.live.submit_as(viewer, {.kind = CommandKind::AddBreakpoint}, {});
-  world.live.submit_as(viewer, {.kind = CommandKind::Pause}, {});
+  detail::Clients::submit(world.live, viewer, {.kind = CommandKind::Hold, .machine = id, .state = StateId{1}});
+  detail::Clients::submit(world.live, viewer,
+                          {.kind = CommandKind::Override, .machine = id, .name = "grounded", .value = true});
+  detail::Clients::submit(world.live, viewer, {.kind = CommandKind::AddBreakpoint});
+  detail::Clients::submit(world.live, viewer, {.kind = CommandKind::Pause});
   EXPECT_FALSE(world.frame());
-  world.live.submit_as(viewer, {.kind = CommandKind::Hold, .machine = id, .state = StateId{2}}, {});
-  world.live.dismiss(viewer);
+  detail::Clients::submit(world.live, viewer, {.kind = CommandKind::Hold, .machine = id, .state = StateId{2}});
+  detail::Clients::dismiss(world.live, viewer);
   EXPECT_TRUE(world.frame());
   const Controls& controls = world.live.controls();
   EXPECT_THAT(controls.holds, ElementsAre(Controls::Hold{mine.probe.id(), StateId{1}}));

@@ -221,7 +221,7 @@ TEST(Link, ReadOnlyShowsAllAndChangesNothing) {
   Rig rig({.read_only = true});
   Viewer& viewer = rig.attach();
   EXPECT_THAT(viewer.client.status().read_only, HasSubstr("read-only"));
-  for (std::uint8_t kind = 0; kind < command_kind_count; ++kind) {
+  for (std::uint8_t kind = 0; kind < detail::command_kind_count; ++kind) {
     EXPECT_THAT(rig.apply(viewer, rig.door.command(CommandKind{kind}, Door::open)).message, HasSubstr("read-only"));
   }
   EXPECT_EQ(state_of(viewer.client, rig.door), "Closed");

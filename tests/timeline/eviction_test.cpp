@@ -5,8 +5,8 @@
 #include <random>
 
 #include "statelens/statelens.hpp"
-#include "statelens/timeline/replay.hpp"
 #include "support/world.hpp"
+#include "timeline/replay.hpp"
 
 namespace statelens {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "statelens/statelens.hpp"
 #include "statelens/timeline/describe.hpp"
-#include "statelens/timeline/replay.hpp"
 #include "support/world.hpp"
+#include "timeline/replay.hpp"
 
 namespace statelens {
 namespace {

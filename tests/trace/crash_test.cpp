@@ -6,7 +6,7 @@
 #include <map>
 #include <random>
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/timeline/describe.hpp"
 #include "trace/layout.hpp"
 #include "trace/traces.hpp"

@@ -8,8 +8,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "statelens/detail/text.hpp"
 #include "statelens/hook/probe.hpp"
-#include "statelens/model/text.hpp"
 #include "statelens/trace/diagram.hpp"
 #include "statelens/trace/file_actions.hpp"
 #include "support/world.hpp"

@@ -6,6 +6,7 @@
 #include <random>
 #include <sstream>
 
+#include "model/encode.hpp"
 #include "statelens/hook/probe.hpp"
 #include "statelens/timeline/describe.hpp"
 #include "statelens/trace/export.hpp"
@@ -74,8 +75,8 @@ TEST(Chunk, CarriesEveryFieldOfAnyEvents) {
              static_cast<StateId>(any(16)),
              static_cast<NameId>(any(16)),
              static_cast<NameId>(any(16)),
-             static_cast<EventKind>(random() % event_kind_count),
-             static_cast<Outcome>(random() % outcome_count),
+             static_cast<EventKind>(random() % detail::event_kind_count),
+             static_cast<Outcome>(random() % detail::outcome_count),
              any(1) != 0,
              any(1) != 0,
              std::string_view(text).substr(0, random() % 1'000 == 0 ? text.size() : any(3))};

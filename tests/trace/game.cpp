@@ -16,7 +16,7 @@
 #include <unistd.h>
 #endif
 
-#include "statelens/model/text.hpp"
+#include "statelens/detail/text.hpp"
 #include "statelens/statelens.hpp"
 #include "statelens/trace/recording.hpp"
 #include "trace/file.hpp"

@@ -1,0 +1,23 @@
+// Reads the demo's input script.
+#include "script/script.hpp"
+
+#include <algorithm>
+
+#include "fuzz/require.hpp"
+#include "statelens/detail/text.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const auto text = statelens::decode_text({reinterpret_cast<const char*>(data), size});
+  if (!text) return 0;
+  const auto script = demo::parse_script(*text);
+  if (!script) {
+    require_a_line_number(script.error().message);
+    return 0;
+  }
+  const auto lines = static_cast<std::size_t>(std::count(text->begin(), text->end(), '\n')) + 1;
+  for (const demo::Action& action : *script) require(action.line >= 1 && action.line <= lines);
+  require(std::is_sorted(script->begin(), script->end(), [](const demo::Action& a, const demo::Action& b) {
+    return std::pair(a.frame, a.line) < std::pair(b.frame, b.line);
+  }));
+  return 0;
+}
