@@ -12,51 +12,67 @@
 namespace statelens::detail {
 
 /// In the order of entry. It follows the same rules as a timeline's list, so that the two agree after a Gap.
+/// The last is kept apart, since it is all that a flat machine has.
 class ActiveList {
  public:
-  [[nodiscard]] std::span<const StateId> states() const noexcept { return {data(), size_}; }
-  [[nodiscard]] StateId top() const noexcept { return size_ == 0 ? StateId::None : data()[size_ - 1]; }
+  [[nodiscard]] StateId top() const noexcept { return top_; }
+  [[nodiscard]] std::span<const StateId> below_top() const noexcept { return {data(), below_}; }
+  [[nodiscard]] bool has_one() const noexcept { return top_ != StateId::None && below_ == 0; }
+
+  template <class Test>
+  [[nodiscard]] bool any_of(Test test) const {
+    return top_ != StateId::None && (test(top_) || std::any_of(data(), data() + below_, test));
+  }
   [[nodiscard]] bool contains(StateId state) const noexcept {
-    return std::find(data(), data() + size_, state) != data() + size_;
+    return any_of([state](StateId each) { return each == state; });
   }
 
   void enter(StateId state, bool stack) noexcept {
-    if (state == StateId::None) return;
-    if (size_ != 0 && !stack) exit(state);
-    if (size_ >= near_.size()) [[unlikely]]
-      make_room();
-    data()[size_++] = state;
+    if (top_ == StateId::None) {
+      top_ = state;
+    } else {
+      enter_above(state, stack);
+    }
   }
-
-  void replace_top(StateId state) noexcept { data()[size_ - 1] = state; }
-
+  void replace_top(StateId state) noexcept { top_ = state; }
   void exit(StateId state) noexcept {
-    StateId* const states = data();
-    for (std::size_t at = size_; at-- > 0;) {
-      if (states[at] != state) continue;
-      for (--size_; at < size_; ++at) states[at] = states[at + 1];
-      return;
+    if (state != top_) [[unlikely]] {
+      exit_below(state);
+    } else {
+      top_ = below_ == 0 ? StateId::None : data()[--below_];
     }
   }
 
  private:
-  [[nodiscard]] StateId* data() noexcept { return spilled_ ? far_.get() : near_.data(); }
-  [[nodiscard]] const StateId* data() const noexcept { return spilled_ ? far_.get() : near_.data(); }
+  static constexpr std::size_t most_below = limits::active_states - 1;
 
-  [[gnu::noinline]] void make_room() noexcept {
-    if (!spilled_) {
-      far_ = std::make_unique<StateId[]>(limits::active_states);
+  [[nodiscard]] StateId* data() noexcept { return far_ ? far_.get() : near_.data(); }
+  [[nodiscard]] const StateId* data() const noexcept { return far_ ? far_.get() : near_.data(); }
+
+  [[gnu::noinline]] void enter_above(StateId state, bool stack) noexcept {
+    if (state == StateId::None || (state == top_ && !stack)) return;
+    if (!stack) exit_below(state);
+    if (below_ == near_.size() && !far_) {
+      far_ = std::make_unique<StateId[]>(most_below);
       std::copy(near_.begin(), near_.end(), far_.get());
-      spilled_ = true;
-    } else if (size_ == limits::active_states) {
-      std::copy(far_.get() + 1, far_.get() + size_, far_.get());
-      --size_;
+    } else if (below_ == most_below) {
+      std::copy(far_.get() + 1, far_.get() + below_--, far_.get());
+    }
+    data()[below_++] = top_;
+    top_ = state;
+  }
+
+  [[gnu::noinline]] void exit_below(StateId state) noexcept {
+    StateId* const states = data();
+    for (std::size_t at = below_; at-- > 0;) {
+      if (states[at] != state) continue;
+      for (--below_; at < below_; ++at) states[at] = states[at + 1];
+      return;
     }
   }
 
-  std::uint16_t size_ = 0;
-  /// Says what `far_` does, from the same cache line as the first states.
-  bool spilled_ = false;
+  StateId top_ = StateId::None;
+  std::uint16_t below_ = 0;
   std::array<StateId, 14> near_{};
   std::unique_ptr<StateId[]> far_;
 };

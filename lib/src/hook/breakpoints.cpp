@@ -23,11 +23,9 @@ bool matches(const Watch& watch, const Slot& slot, const Record& record) noexcep
   switch (watch.on) {
     case BreakOn::Enter: return kind == EventKind::Enter && is_state(watch.state, record.state);
     case BreakOn::Exit: return kind == EventKind::Exit && is_state(watch.state, record.state);
-    case BreakOn::Edge: {
-      const auto exited = slot.exited.states();
+    case BreakOn::Edge:
       return kind == EventKind::Enter && is_state(watch.target, record.state) &&
-             std::any_of(exited.begin(), exited.end(), [&](StateId state) { return is_state(watch.state, state); });
-    }
+             slot.exited.any_of([&](StateId state) { return is_state(watch.state, state); });
     case BreakOn::Unhandled:
       if ((record.flags & record_outcome_mask) != raw(Outcome::Unhandled)) return false;
       [[fallthrough]];

@@ -75,7 +75,7 @@ Slot& make_slot(Probe& probe, Recorder& recorder, const ChartHandle& chart, std:
                 const Driver* driver) {
   Slot& slot = recorder.slots().make();
   slot.recorder = &recorder;
-  slot.streams = &recorder.streams();
+  slot.gate.fetch_or(recorder.streams().gate(), std::memory_order_relaxed);
   slot.keep_alive = recorder.shared_from_this();
   slot.chart = chart.id;
   slot.closed = chart.closed;

@@ -28,22 +28,6 @@ class KeyTable {
     }
   }
 
-  /// `find`, for a key that is where it would be first looked for, as nearly all are.
-  class Glance {
-   public:
-    Glance() = default;
-    explicit Glance(const KeyTable& table) noexcept : entries_(table.entries_.data()) {}
-
-    [[nodiscard]] bool find(std::uint64_t key, Id& id) const noexcept {
-      const std::uint64_t entry = std::atomic_ref(entries_[home(key)]).load(std::memory_order_acquire);
-      id = static_cast<Id>(entry & id_mask);
-      return (entry ^ key) <= id_mask;
-    }
-
-   private:
-    std::uint64_t* entries_ = nullptr;
-  };
-
   /// One thread at a time. A key that is there already keeps its id.
   void insert(std::uint64_t key, Id id) noexcept {
     if (find(key)) return;

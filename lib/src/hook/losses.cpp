@@ -22,10 +22,10 @@ bool report_machine(Slot& slot) {
   if (lost.traits && !write(EventKind::Traits, encode(Identity{slot.chart, traits_of(slot), {}}))) return false;
   lost.traits = false;
   if (lost.events != 0) {
-    const auto active = slot.active.states();
-    if (!write(EventKind::Gap, encode(GapData{lost.events, {active.begin(), active.end()}, lost.moved}),
-               slot.counted_lost))
-      return false;
+    const auto below = slot.active.below_top();
+    GapData gap{lost.events, {below.begin(), below.end()}, lost.moved};
+    if (slot.active.top() != StateId::None) gap.active.push_back(slot.active.top());
+    if (!write(EventKind::Gap, encode(gap), slot.counted_lost)) return false;
   } else if (slot.counted_lost != 0) {
     slot.recorder->losses().add_anonymous(0, slot.counted_lost);
   }

@@ -34,10 +34,10 @@ Cause receive(Probe& probe, detail::TriggerFields fields, Site site) noexcept {
 }
 
 [[gnu::noinline]] Cause receive(Slot& slot, Name name, Outcome outcome, Site site) noexcept {
-  Cause recorded = Cause::None;
-  if (Wire::try_trigger(&slot, {name, outcome, slot.active.top()}, Wire::cause(), site, recorded)) [[likely]]
-    return recorded;
-  return receive(*slot.anchor.load(std::memory_order_relaxed), name, outcome, site);
+  const detail::RecordWords* const ids = Wire::known_ids(slot, detail::IdCache::key_of(site, name));
+  if (ids == nullptr) [[unlikely]]
+    return receive(*slot.anchor.load(std::memory_order_relaxed), name, outcome, site);
+  return Wire::ordinary_trigger(slot, *ids, outcome, slot.active.top(), StateId::None, Wire::cause());
 }
 
 [[gnu::noinline]] Cause transition_in_parts(Probe& probe, Name trigger, StateRef to, Site site) noexcept {
@@ -69,7 +69,7 @@ Cause Probe::trigger(Name name, Outcome outcome, Site site) noexcept {
   Slot* const slot = Wire::owned(*this);
   if (slot == nullptr) [[unlikely]]
     return receive(*this, name, outcome, site);
-  return Wire::try_count(slot) ? Cause::None : receive(*slot, name, outcome, site);
+  return Wire::try_count(*slot) ? Cause::None : receive(*slot, name, outcome, site);
 }
 
 Cause Probe::trigger(Name name, std::string_view other, Outcome outcome, Site site) noexcept {

@@ -32,9 +32,7 @@ Calibration read_clocks(std::int64_t start_ns) {
 }  // namespace
 
 Recorder::Recorder(std::size_t bytes)
-    : streams_(std::make_shared<Streams>(buffer_bytes(bytes), registry_.names(), registry_.sites())),
-      bytes_(bytes),
-      decoder_({}, cause_capacity(bytes)) {
+    : streams_(std::make_shared<Streams>(buffer_bytes(bytes))), bytes_(bytes), decoder_({}, cause_capacity(bytes)) {
   platform::start_clock();
   start_ns_ = platform::steady_ns();
   older_ = newer_ = read_clocks(start_ns_);

@@ -42,8 +42,6 @@ class Registry {
   [[nodiscard]] StateId state(ChartId chart, std::int64_t number) noexcept;
   [[nodiscard]] StateId state(ChartId chart, std::string_view name, std::uint64_t name_key) noexcept;
 
-  [[nodiscard]] const NameTable& names() const noexcept { return names_; }
-  [[nodiscard]] const SiteTable& sites() const noexcept { return sites_; }
   [[nodiscard]] std::optional<NameId> find_name(std::uint64_t key) const noexcept { return names_.find(key); }
   [[nodiscard]] std::optional<StateId> find_state(ChartId chart, std::uint64_t name_key) const noexcept;
 

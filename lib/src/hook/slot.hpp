@@ -14,7 +14,6 @@
 namespace statelens::detail {
 
 class Recorder;
-class Streams;
 struct Watch;
 using Watches = std::vector<std::shared_ptr<Watch>>;
 
@@ -104,13 +103,13 @@ struct Unreported {
 
 struct alignas(64) Slot {
   [[nodiscard]] bool has(unsigned reasons) const noexcept {
-    return (attention.load(std::memory_order_acquire) & reasons) != 0;
+    return (gate.load(std::memory_order_acquire) & reasons) != 0;
   }
   void set(Attention reason, bool on) noexcept {
     if (on) {
-      attention.fetch_or(reason, std::memory_order_release);
+      gate.fetch_or(reason, std::memory_order_release);
     } else {
-      attention.fetch_and(static_cast<std::uint8_t>(~reason), std::memory_order_release);
+      gate.fetch_and(~std::uintptr_t{reason}, std::memory_order_release);
     }
   }
 
@@ -118,14 +117,14 @@ struct alignas(64) Slot {
 
   /// The probe that is this machine. Copies point here too. Null once the machine has ended.
   std::atomic<Probe*> anchor{nullptr};
-  /// The recorder's, a load nearer.
-  const Streams* streams = nullptr;
+  /// The address of the recorder's Streams, with the reasons for attention in its low byte. So one comparison with
+  /// `ThreadState::gate` says that the thread's stream is the right one and that there are none.
+  std::atomic<std::uintptr_t> gate{0};
   Stamp last_stamp = 0;
   /// The Taken trigger whose Exits and Enter have yet to be reported.
   Cause pending = Cause::None;
   MachineId id = MachineId::None;
   std::uint16_t dense_states = 0;
-  std::atomic<std::uint8_t> attention{0};
   bool stack = false;
   Unreported unreported;
   ActiveList active;

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <vector>
 
-#include "hook/key_table.hpp"
+#include "hook/id_cache.hpp"
 #include "hook/pool.hpp"
 #include "platform/clock.hpp"
 #include "statelens/hook/cause.hpp"
@@ -13,7 +13,7 @@
 namespace statelens::detail {
 
 /// A stamp of thread 0. One unit is 8 ticks, which leaves room for a year of them.
-[[nodiscard]] constexpr Stamp stamp_of(std::uint64_t ticks) noexcept { return (ticks >> 3U) * stamp_unit; }
+[[nodiscard]] constexpr Stamp stamp_of(std::uint64_t ticks) noexcept { return (ticks << 7U) & ~stamp_thread_mask; }
 
 [[nodiscard]] inline Stamp stamp_now() noexcept {
   const auto ticks = static_cast<std::int64_t>(platform::ticks());
@@ -33,16 +33,22 @@ namespace statelens::detail {
 extern Block full_block;
 
 struct alignas(64) Stream {
-  /// The writer's side of a handshake with `Streams::replace_pool`. If true, it may use `block` until `leave`.
-  [[nodiscard]] bool enter() noexcept {
+  /// The writer's side of a handshake with `Streams::replace_pool`. It may use the block until `leave`.
+  [[nodiscard]] Block& enter() noexcept {
     busy.store(true, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
+    return *block.load(std::memory_order_acquire);
+  }
+  /// If true, it may also take a new block.
+  [[nodiscard]] bool enter_with_pool() noexcept {
+    static_cast<void>(enter());
     return !interrupted.load(std::memory_order_acquire);
   }
   void leave() noexcept { busy.store(false, std::memory_order_release); }
 
+  [[nodiscard]] Block& current() const noexcept { return *block.load(std::memory_order_relaxed); }
   [[nodiscard]] std::uint32_t used() const noexcept {
-    return std::atomic_ref(block->committed).load(std::memory_order_relaxed);
+    return std::atomic_ref(current().committed).load(std::memory_order_relaxed);
   }
 
   /// The thread's next stamp, above `floor` too.
@@ -50,12 +56,14 @@ struct alignas(64) Stream {
     return (std::max(floor, last_stamp.load(std::memory_order_relaxed)) | stamp_thread_mask) + 1 + raw(thread);
   }
 
-  void commit(Block& current, std::uint32_t records, Stamp stamp) noexcept {
-    std::atomic_ref(current.committed).store(records, std::memory_order_release);
+  void commit(Block& written, std::uint32_t records, Stamp stamp) noexcept {
+    std::atomic_ref(written.committed).store(records, std::memory_order_release);
     last_stamp.store(stamp, std::memory_order_release);
   }
 
-  Block* block = &full_block;
+  std::atomic<Block*> block{&full_block};
+  /// Added to `stamp_of` the cycle counter, it takes the origin away and puts the thread in.
+  Stamp bias = 0;
   std::atomic<Stamp> last_stamp{0};
   std::atomic<bool> busy{false};
   std::atomic<bool> interrupted{false};
@@ -65,16 +73,17 @@ struct alignas(64) Stream {
   std::uint64_t position = 0;
   /// The blocks that the drain has not seen yet, newest first.
   std::atomic<Pool::Node*> fresh{nullptr};
+  IdCache ids;
 };
 
 class Streams;
 
 struct ThreadState {
-  /// The stream that this thread used last, whose it is, and that recorder's tables.
+  /// The stream that this thread used last, and whose it is.
   const Streams* owner = nullptr;
   Stream* stream = nullptr;
-  NameTable::Glance names;
-  SiteTable::Glance sites;
+  /// The owner's, or zero if there is no cycle counter: see `Slot::gate`.
+  std::uintptr_t gate = 0;
   Cause cause = Cause::None;
 };
 

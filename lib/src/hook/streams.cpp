@@ -31,32 +31,30 @@ void end_leases(void* list) {
   this_thread = {};
 }
 
+std::uint32_t committed(const Pool::Node& node) noexcept {
+  return std::atomic_ref(node.block->committed).load(std::memory_order_acquire);
+}
+
 void seal(Stream& stream) noexcept {
   if (stream.node == nullptr) return;
-  stream.position += stream.used();
+  stream.position += committed(*stream.node);
   stream.node->sealed.store(true, std::memory_order_release);
   stream.node = nullptr;
-  stream.block = &full_block;
 }
 
 bool mostly_written_by(const Stream& stream, MachineId machine) noexcept {
   if (stream.node == nullptr || machine == MachineId::None) return false;
   std::size_t own = 0;
-  const Record* const end = stream.block->records + stream.used();
-  for (const Record* record = stream.block->records; record < end; record += size_of(*record)) {
+  const Record* const end = stream.current().records + stream.used();
+  for (const Record* record = stream.current().records; record < end; record += size_of(*record)) {
     if (record->machine == machine) own += size_of(*record);
   }
   return own * 2 > records_per_block;
 }
 
-std::uint32_t committed(const Pool::Node& node) noexcept {
-  return std::atomic_ref(node.block->committed).load(std::memory_order_acquire);
-}
-
 }  // namespace
 
-Streams::Streams(std::size_t bytes, const NameTable& names, const SiteTable& sites)
-    : names_(names), sites_(sites), pool_(std::make_unique<Pool>(bytes)) {}
+Streams::Streams(std::size_t bytes) : pool_(std::make_unique<Pool>(bytes)) {}
 
 Stream* Streams::stream_of_this_thread() noexcept {
   if (this_thread.owner == this) return this_thread.stream;
@@ -65,6 +63,7 @@ Stream* Streams::stream_of_this_thread() noexcept {
     platform::at_thread_exit(end_leases, leases);
   }
   this_thread.owner = nullptr;
+  this_thread.gate = 0;
   std::erase_if(*leases, [](const Lease& lease) { return lease.owner.expired(); });
   auto lease = std::find_if(leases->begin(), leases->end(), [this](const Lease& each) { return each.address == this; });
   if (lease == leases->end()) {
@@ -74,13 +73,13 @@ Stream* Streams::stream_of_this_thread() noexcept {
       idle_.push_back(&threads_.emplace_back(std::make_unique<Thread>())->stream);
       idle_.back()->thread = static_cast<ThreadId>(threads_.size() - 1);
       idle_.back()->last_stamp = raw(idle_.back()->thread);
+      idle_.back()->bias = raw(idle_.back()->thread) - stamp_of(platform::tick_source.origin);
     }
     lease = leases->insert(leases->end(), {weak_from_this(), this, idle_.back()});
     idle_.pop_back();
   }
   this_thread.owner = this;
-  this_thread.names = names_;
-  this_thread.sites = sites_;
+  this_thread.gate = platform::tick_source.cycle_counter ? gate() : 0;
   return this_thread.stream = lease->stream;
 }
 
@@ -102,7 +101,7 @@ bool Streams::next_block(Stream& stream, const Record& record) noexcept {
   block.thread = raw(stream.thread);
   block.position = stream.position;
   stream.node = node;
-  stream.block = &block;
+  stream.block.store(&block, std::memory_order_relaxed);
   node->sealed.store(false, std::memory_order_relaxed);
   node->earlier = stream.fresh.load(std::memory_order_relaxed);
   while (!stream.fresh.compare_exchange_weak(node->earlier, node, std::memory_order_release)) {
@@ -113,7 +112,7 @@ bool Streams::next_block(Stream& stream, const Record& record) noexcept {
 Stamp Streams::write(const Record& record, std::string_view data, Stamp floor) noexcept {
   Stream* stream = stream_of_this_thread();
   if (stream == nullptr) return 0;
-  while (!stream->enter()) {
+  while (!stream->enter_with_pool()) {
     stream->leave();
     const std::scoped_lock wait_for_the_new_pool(mutex_);
   }
@@ -121,7 +120,7 @@ Stamp Streams::write(const Record& record, std::string_view data, Stamp floor) n
   Stamp stamp = 0;
   if (stream->used() + records <= records_per_block || next_block(*stream, record)) {
     stamp = stream->stamp_above(std::max(floor, stamp_after(has_cause(record) ? record.cause : 0)));
-    Record* written = stream->block->records + stream->used();
+    Record* written = stream->current().records + stream->used();
     *written = record;
     written->stamp = stamp;
     if (!data.empty()) {
@@ -131,7 +130,7 @@ Stamp Streams::write(const Record& record, std::string_view data, Stamp floor) n
       std::memcpy(bytes, &size, sizeof(size));
       std::memcpy(bytes + sizeof(size), data.data(), data.size());
     }
-    stream->commit(*stream->block, static_cast<std::uint32_t>(stream->used() + records), stamp);
+    stream->commit(stream->current(), static_cast<std::uint32_t>(stream->used() + records), stamp);
   }
   stream->leave();
   return stamp;
@@ -198,12 +197,18 @@ void Streams::release(std::uint64_t batch) noexcept { released_.store(batch, std
 
 std::unique_ptr<Pool> Streams::replace_pool(std::unique_ptr<Pool> pool) {
   const std::scoped_lock lock(mutex_);
+  const auto wait_for_writers = [this] {
+    platform::fence_all_threads();
+    for (const auto& thread : threads_) {
+      while (thread->stream.busy.load(std::memory_order_acquire)) std::this_thread::yield();
+    }
+  };
+  // First no one may take a new block, and then no one may write in the one that they have.
   for (const auto& thread : threads_) thread->stream.interrupted.store(true, std::memory_order_relaxed);
-  platform::fence_all_threads();
-  for (const auto& thread : threads_) {
-    while (thread->stream.busy.load(std::memory_order_acquire)) std::this_thread::yield();
-    seal(thread->stream);
-  }
+  wait_for_writers();
+  for (const auto& thread : threads_) thread->stream.block.store(&full_block, std::memory_order_relaxed);
+  wait_for_writers();
+  for (const auto& thread : threads_) seal(thread->stream);
   pool_.swap(pool);
   retained_.clear();
   durable_.store(pool_->header() != nullptr, std::memory_order_release);

@@ -12,9 +12,12 @@
 
 namespace statelens::detail {
 
-class Streams : public std::enable_shared_from_this<Streams> {
+class alignas(256) Streams : public std::enable_shared_from_this<Streams> {
  public:
-  Streams(std::size_t bytes, const NameTable& names, const SiteTable& sites);
+  explicit Streams(std::size_t bytes);
+
+  /// Its low byte is zero.
+  [[nodiscard]] std::uintptr_t gate() const noexcept { return reinterpret_cast<std::uintptr_t>(this); }
 
   /// Writes a record from this thread, with a stamp above `floor` and the clock. Zero if there is no room.
   Stamp write(const Record& record, std::string_view data, Stamp floor) noexcept;
@@ -50,12 +53,10 @@ class Streams : public std::enable_shared_from_this<Streams> {
   Stream* stream_of_this_thread() noexcept;
   bool next_block(Stream& stream, const Record& record) noexcept;
 
-  NameTable::Glance names_;
-  SiteTable::Glance sites_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Thread>> threads_;
   std::vector<Stream*> idle_;
-  /// A writer may use it between `Stream::enter` and `leave`.
+  /// A writer may use it between `Stream::enter_with_pool` and `leave`.
   std::unique_ptr<Pool> pool_;
   std::atomic<bool> durable_{false};
 

@@ -24,6 +24,10 @@ Record record_of(const Slot& slot, EventKind kind, const TriggerFields& fields, 
           .flags = raw(fields.outcome)};
 }
 
+void remember(const Slot& slot, std::uint64_t key, const Record& record) noexcept {
+  if (is_ordinary(slot)) this_thread.stream->ids.insert(key, record);
+}
+
 }  // namespace
 
 StateId Wire::look_up(Slot& slot, StateRef state) noexcept {
@@ -32,20 +36,21 @@ StateId Wire::look_up(Slot& slot, StateRef state) noexcept {
   return registry.state(slot.chart, Name::text_of(state.text_, state.key_), state.key_);
 }
 
-Cause Wire::trigger_with_care(Probe& probe, const TriggerFields& fields, Cause cause, Site site) noexcept {
-  Slot* const own = slot(probe);
-  if (own == nullptr) return Cause::None;
-  const Cause recorded =
-      emit(*own, record_of(*own, EventKind::Trigger, fields, cause, site), clipped(fields.other, limits::text_bytes));
-  own->pending = fields.outcome == Outcome::Taken ? recorded : Cause::None;
+Cause Wire::trigger_with_care(Slot& slot, const TriggerFields& fields, Cause cause, Site site) noexcept {
+  const Record record = record_of(slot, EventKind::Trigger, fields, cause, site);
+  const Cause recorded = emit(slot, record, clipped(fields.other, limits::text_bytes));
+  slot.pending = fields.outcome == Outcome::Taken ? recorded : Cause::None;
+  remember(slot, IdCache::key_of(site, fields.name, fields.guard), record);
   return recorded;
 }
 
 Cause Wire::move_with_care(Slot& slot, EventKind kind, StateId state, Cause cause, Site site) noexcept {
-  return emit(slot, {.cause = raw(cause),
-                     .site = slot.recorder->registry().site(site),
-                     .state = if_known(slot, state),
-                     .kind = raw(kind)});
+  const Record record{.cause = raw(cause),
+                      .site = slot.recorder->registry().site(site),
+                      .state = if_known(slot, state),
+                      .kind = raw(kind)};
+  remember(slot, IdCache::key_of(site), record);
+  return emit(slot, record);
 }
 
 void Wire::edge(Probe& probe, const TriggerFields& fields, Cause trigger, Site site) noexcept {

@@ -14,6 +14,7 @@ class Wire {
   static void edge(Probe&, const TriggerFields&, Cause, Site) noexcept {}
   static Cause exit(Probe&, StateId, Cause, Site) noexcept { return Cause::None; }
   static Cause enter(Probe&, StateId, Cause, Site) noexcept { return Cause::None; }
+  static bool try_count(Probe&) noexcept { return true; }
   static StateId held(const Probe&) noexcept { return StateId::None; }
   static Cause cause() noexcept { return Cause::None; }
   static Cause swap_cause(Cause) noexcept { return Cause::None; }
@@ -47,17 +48,19 @@ class Wire {
     return look_up(slot, state);
   }
 
-  // Each of these first tries the ordinary path, inline, and then makes one call that can deal with anything.
+  // These take a probe that is not a copy. Each first tries the ordinary path, inline, and then makes one call that
+  // can deal with anything.
 
   [[gnu::always_inline]] static Cause trigger(Probe& probe, const TriggerFields& fields, Cause cause,
                                               Site site) noexcept {
-    Slot* const own = owned(probe);
-    if (try_count(own)) return Cause::None;
-    Cause recorded = Cause::None;
-    if (try_trigger(own, fields, cause, site, recorded)) [[likely]]
-      return recorded;
-    return trigger_with_care(probe, TriggerFields(fields), cause,
-                             site);  // A copy, so that `fields` need not be in memory.
+    Slot* const own = probe.slot_;
+    if (own == nullptr || try_count(*own)) return Cause::None;
+    const RecordWords* const ids =
+        fields.other.empty() ? known_ids(*own, IdCache::key_of(site, fields.name, fields.guard)) : nullptr;
+    if (ids != nullptr) [[likely]]
+      return ordinary_trigger(*own, *ids, fields.outcome, fields.state, fields.target, cause);
+    // A copy, so that `fields` need not be in memory.
+    return trigger_with_care(*own, TriggerFields(fields), cause, site);
   }
   /// With the machine's own last trigger as their cause, these reuse its reading of the clock.
   [[gnu::always_inline]] static Cause exit(Probe& probe, StateId state, Cause cause, Site site) noexcept {
@@ -69,52 +72,47 @@ class Wire {
   /// A further edge that the same trigger takes, in another parallel region.
   static void edge(Probe& probe, const TriggerFields& fields, Cause trigger, Site site) noexcept;
 
-  /// While recording is off, this is all that an event which moves nothing needs.
-  [[gnu::always_inline]] static bool try_count(Slot* slot) noexcept {
-    if (slot == nullptr || !is_only_counting(*slot)) return false;
-    ++slot->unreported.events;
+  /// While recording is off, this is all that an event which moves nothing needs. The machine is then not held.
+  [[gnu::always_inline]] static bool try_count(Slot& slot) noexcept {
+    if (!is_only_counting(slot)) return false;
+    ++slot.unreported.events;
     return true;
   }
-  [[gnu::always_inline]] static bool try_trigger(Slot* slot, const TriggerFields& fields, Cause cause, Site site,
-                                                 Cause& recorded) noexcept {
-    if (slot == nullptr || !is_ordinary(*slot)) [[unlikely]]
-      return false;
-    SiteId site_id{};
-    NameId name{};
-    NameId guard{};
-    if (!fields.other.empty() || !this_thread.sites.find(site.key(), site_id) ||
-        !this_thread.names.find(fields.name.key(), name) ||
-        (fields.guard.key() != 0 && !this_thread.names.find(fields.guard.key(), guard))) [[unlikely]] {
-      return false;
-    }
-    recorded = static_cast<Cause>(try_emit<1>(*slot, cause, Timing::ReadClock, [&](Record* record, Stamp stamp) {
-      fill(*record, stamp, raw(cause), *slot, site_id, EventKind::Trigger, fields.state,
-           {fields.target, name, guard, fields.outcome});
-    }));
-    slot->pending = fields.outcome == Outcome::Taken ? recorded : Cause::None;
-    return recorded != Cause::None;
+  /// For a probe that has not been moved from, either.
+  [[gnu::always_inline]] static bool try_count(Probe& probe) noexcept { return try_count(*probe.slot_); }
+
+  /// Null unless the machine is ordinary and this thread has lately made the same call.
+  [[gnu::always_inline]] static const RecordWords* known_ids(const Slot& slot, std::uint64_t key) noexcept {
+    return is_ordinary(slot) ? this_thread.stream->ids.find(key) : nullptr;
   }
-  static Cause trigger_with_care(Probe& probe, const TriggerFields& fields, Cause cause, Site site) noexcept;
+  [[gnu::always_inline]] static Cause ordinary_trigger(Slot& slot, const RecordWords& ids, Outcome outcome,
+                                                       StateId state, StateId target, Cause cause) noexcept {
+    const RecordWords words = words_of(slot, ids, EventKind::Trigger, state, target, outcome);
+    Stamp stamp = 0;
+    if (!try_emit_one(slot, cause, Timing::ReadClock, stamp, words)) [[unlikely]]
+      return emit(slot, cause, words);
+    slot.pending = static_cast<Cause>(words.what >> 56U == raw(Outcome::Taken) ? stamp : 0);
+    return static_cast<Cause>(stamp);
+  }
+  static Cause trigger_with_care(Slot& slot, const TriggerFields& fields, Cause cause, Site site) noexcept;
   static Cause move_with_care(Slot& slot, EventKind kind, StateId state, Cause cause, Site site) noexcept;
 
   /// A flat machine's Trigger, Exit and Enter in one write. None if that was not possible.
   [[gnu::always_inline]] static Cause try_transition(Slot* slot, Name trigger, StateRef to, Site site) noexcept {
-    SiteId site_id{};
-    NameId name{};
-    if (slot == nullptr || !is_ordinary(*slot) || slot->active.states().size() != 1 || to.text_ != nullptr ||
-        to.key_ >= slot->dense_states || !this_thread.sites.find(site.key(), site_id) ||
-        !this_thread.names.find(trigger.key(), name)) [[unlikely]] {
+    const RecordWords* const ids = slot != nullptr ? known_ids(*slot, IdCache::key_of(site, trigger)) : nullptr;
+    if (ids == nullptr || !slot->active.has_one() || to.text_ != nullptr || to.key_ >= slot->dense_states) [[unlikely]]
       return Cause::None;
-    }
     const StateId from = slot->active.top();
     const auto target = static_cast<StateId>(to.key_);
     const Cause outer = cause();
-    const Stamp entered = try_emit<3>(*slot, outer, Timing::ReadClock, [&](Record* records, Stamp stamp) {
-      fill(records[0], stamp, raw(outer), *slot, site_id, EventKind::Trigger, from, {target, name});
-      fill(records[1], stamp + stamp_unit, stamp, *slot, site_id, EventKind::Exit, from, {});
-      fill(records[2], stamp + (2 * stamp_unit), stamp, *slot, site_id, EventKind::Enter, target, {});
-    });
-    if (entered == 0) [[unlikely]]
+    const auto write = [&](Record* records, Stamp at) {
+      const RecordWords only_site{ids->who};
+      fill(records[0], at, raw(outer), words_of(*slot, *ids, EventKind::Trigger, from, target));
+      fill(records[1], at + stamp_unit, at, words_of(*slot, only_site, EventKind::Exit, from));
+      fill(records[2], at + (2 * stamp_unit), at, words_of(*slot, only_site, EventKind::Enter, target));
+    };
+    Stamp entered = 0;
+    if (!try_emit<3>(*slot, *this_thread.stream, outer, Timing::ReadClock, entered, write)) [[unlikely]]
       return Cause::None;
     slot->active.replace_top(target);
     slot->pending = Cause::None;
@@ -137,56 +135,41 @@ class Wire {
   static Slot* wake(Probe& probe) noexcept;
   static StateId look_up(Slot& slot, StateRef state) noexcept;
 
-  struct Detail {
-    StateId target = StateId::None;
-    NameId name = NameId::None;
-    NameId guard = NameId::None;
-    Outcome outcome = Outcome::Taken;
-  };
+  [[gnu::always_inline]] static RecordWords words_of(const Slot& slot, const RecordWords& ids, EventKind kind,
+                                                     StateId state, StateId target = StateId::None,
+                                                     Outcome outcome = Outcome::Taken) noexcept {
+    return {ids.who | in_word(slot.id, offsetof(Record, machine)) | in_word(state, offsetof(Record, state)),
+            ids.what | in_word(target, offsetof(Record, target)) | in_word(kind, offsetof(Record, kind)) |
+                in_word(outcome, offsetof(Record, flags))};
+  }
 
-  /// Four whole words, straight into the block: a record that is put together on the stack stalls on being copied.
-  [[gnu::always_inline]] static void fill(Record& record, Stamp stamp, Stamp cause, const Slot& slot, SiteId site,
-                                          EventKind kind, StateId state, Detail detail) noexcept {
-    const auto at = [](auto field, std::size_t offset) { return std::uint64_t{raw(field)} << (8 * (offset % 8)); };
-    const std::uint64_t who =
-        at(slot.id, offsetof(Record, machine)) | at(site, offsetof(Record, site)) | at(state, offsetof(Record, state));
-    const std::uint64_t what = at(detail.target, offsetof(Record, target)) | at(detail.name, offsetof(Record, name)) |
-                               at(detail.guard, offsetof(Record, guard)) | at(kind, offsetof(Record, kind)) |
-                               at(detail.outcome, offsetof(Record, flags));
-    record.stamp = stamp;
-    record.cause = cause;
-    auto* const bytes = reinterpret_cast<char*>(&record);
-    std::memcpy(bytes + offsetof(Record, machine), &who, sizeof(who));
-    std::memcpy(bytes + offsetof(Record, target), &what, sizeof(what));
+  [[gnu::always_inline]] static bool try_emit_one(Slot& slot, Cause cause, Timing timing, Stamp& stamp,
+                                                  RecordWords words) noexcept {
+    return try_emit<1>(slot, *this_thread.stream, cause, timing, stamp,
+                       [&](Record* record, Stamp at) { fill(*record, at, raw(cause), words); });
   }
 
   [[gnu::always_inline]] static Cause move(Probe& probe, EventKind kind, StateId state, Cause cause,
                                            Site site) noexcept {
-    Slot* const own = owned(probe);
-    if (own != nullptr && raw(state) < own->dense_states) [[likely]] {
-      SiteId site_id{};
-      if (is_ordinary(*own) && this_thread.sites.find(site.key(), site_id)) {
-        const Timing timing = cause != Cause::None && cause == own->pending ? Timing::SameStep : Timing::ReadClock;
-        const Stamp stamp = try_emit<1>(*own, cause, timing, [&](Record* record, Stamp at) {
-          fill(*record, at, raw(cause), *own, site_id, kind, state, {});
-        });
-        if (stamp != 0) [[likely]] {
-          follow_states(*own, kind, state);
-          return static_cast<Cause>(stamp);
-        }
-      } else if (is_only_counting(*own)) {
-        ++own->unreported.events;
+    Slot* const own = probe.slot_;
+    if (own == nullptr) [[unlikely]]
+      return Cause::None;
+    if (raw(state) < own->dense_states) [[likely]] {
+      if (try_count(*own)) {
         own->unreported.moved = true;
         follow_states(*own, kind, state);
         return Cause::None;
       }
+      if (const RecordWords* const ids = known_ids(*own, IdCache::key_of(site))) [[likely]] {
+        const Timing timing = cause != Cause::None && cause == own->pending ? Timing::SameStep : Timing::ReadClock;
+        if (Stamp stamp = 0; try_emit_one(*own, cause, timing, stamp, words_of(*own, {ids->who}, kind, state)))
+            [[likely]] {
+          follow_states(*own, kind, state);
+          return static_cast<Cause>(stamp);
+        }
+      }
     }
-    Slot* const woken = slot(probe);
-    return woken != nullptr ? move_with_care(*woken, kind, state, cause, site) : Cause::None;
-  }
-
-  static bool is_only_counting(const Slot& slot) noexcept {
-    return slot.attention.load(std::memory_order_relaxed) == attention_off;
+    return move_with_care(*own, kind, state, cause, site);
   }
 };
 

@@ -36,15 +36,26 @@ StateId child_towards(const ChartData& chart, StateId parent, std::span<const St
 
 Delivery MachineCore::send(Name trigger, Site site) { return Step::send(*this, trigger, site); }
 
-// Whether the trigger is taken cannot be predicted, so it is recorded before that branch, and not after it.
-[[gnu::flatten]] inline Delivery Step::send(MachineCore& machine, Name trigger, Site site) {
+inline Delivery Step::send(MachineCore& machine, Name trigger, Site site) {
   if (thread_.step != nullptr || !machine.running() || machine.uses_table_ == 0 || trigger.key() == 0) [[unlikely]] {
-    return machine.send(trigger, {}, site);
+    return send_by_search(machine, trigger, site);
   }
   const DispatchTable::Cell& cell = machine.chart_->table.at(machine.state_, trigger.key());
-  if (cell.undecided || Wire::held(machine.probe()) != StateId::None) [[unlikely]] {
-    return machine.send(trigger, {}, site);
-  }
+  if (cell.undecided) [[unlikely]]
+    return send_by_search(machine, trigger, site);
+  if (!Wire::try_count(machine.probe())) return send_recorded(machine, trigger, site, cell);
+  return cell.key == trigger.key() ? follow(machine, cell, Cause::None, site) : Delivery::Unhandled;
+}
+
+[[gnu::noinline]] Delivery Step::send_by_search(MachineCore& machine, Name trigger, Site site) {
+  return machine.send(trigger, {}, site);
+}
+
+// Whether the trigger is taken cannot be predicted, so it is recorded before that branch, and not after it.
+[[gnu::flatten, gnu::noinline]] Delivery Step::send_recorded(MachineCore& machine, Name trigger, Site site,
+                                                             const DispatchTable::Cell& cell) {
+  if (Wire::held(machine.probe()) != StateId::None) [[unlikely]]
+    return send_by_search(machine, trigger, site);
   const bool taken = cell.key == trigger.key();
   const TriggerFields fields{trigger, pick(taken, Outcome::Taken, Outcome::Unhandled),
                              pick(taken, cell.source, machine.state_), pick(taken, cell.target, StateId::None)};

@@ -103,6 +103,8 @@ class Step {
   [[nodiscard]] bool is_held(StateId domain) const noexcept;
 
   // moves.cpp
+  static Delivery send_by_search(MachineCore& machine, Name trigger, Site site);
+  static Delivery send_recorded(MachineCore& machine, Name trigger, Site site, const DispatchTable::Cell& cell);
   static Delivery follow(MachineCore& machine, const DispatchTable::Cell& route, Cause cause, Site site);
   void take(std::span<const Choice> choices, const void* payload);
   bool leave_states(std::span<const Choice> choices);

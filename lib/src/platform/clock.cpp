@@ -34,7 +34,7 @@ void start_clock() {
   [[maybe_unused]] static const bool started = [] {
     constexpr std::uint64_t room_for_skew = 1U << 24U;
     tick_source.cycle_counter = has_invariant_cycle_counter();
-    tick_source.origin = ticks() - room_for_skew;
+    tick_source.origin = (ticks() - room_for_skew) / 8 * 8;
     return true;
   }();
 }

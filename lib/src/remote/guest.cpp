@@ -98,9 +98,9 @@ void Guest::obey(std::string_view payload) {
   may_have_set_ = true;
   was_lifted_ = false;
   detail::Clients::submit(*host_->live_, id_, *std::move(order->command),
-                  [weak = std::weak_ptr(feed_), id = order->id](const Reply& reply) {
-                    if (const auto feed = weak.lock()) feed->answer({id, reply});
-                  });
+                          [weak = std::weak_ptr(feed_), id = order->id](const Reply& reply) {
+                            if (const auto feed = weak.lock()) feed->answer({id, reply});
+                          });
 }
 
 void Guest::speak(std::string& out) {

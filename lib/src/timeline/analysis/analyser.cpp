@@ -44,6 +44,7 @@ void Analyser::observe(const Event& event, const MachineInfo* machine) {
 void Analyser::introduce(const Event& event, const MachineInfo& machine) {
   if (machine.index >= judge.machines.size()) judge.machines.resize(machine.index + std::size_t{1});
   MachineRecord& record = judge.machines[machine.index] = {};
+  record.info = &machine;
   record.id = machine.id;
   record.blind_gaps = judge.blind_gaps;
   if (event.kind == EventKind::Create) record.excused = event.at.game;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "statelens/model/schema.hpp"
+#include "statelens/timeline/machine_info.hpp"
 #include "timeline/analysis/key_table.hpp"
 
 namespace statelens::detail::analysis {
@@ -97,8 +98,9 @@ struct ChartRecord {
   const StateRecord& operator[](StateId state) const noexcept { return states[raw(state)]; }
 };
 
-/// One cache line.
 struct MachineRecord {
+  /// The timeline's, which stays where it is until the machine is forgotten.
+  const MachineInfo* info = nullptr;
   MachineId id = MachineId::None;
   /// A bit for each overridden guard, by its name's id.
   std::uint32_t overrides = 0;

@@ -51,6 +51,16 @@ bool is_flickering(const Judge& judge, const MachineRecord& record, GameTime now
   return record.flickering && now - record.last_change <= judge.thresholds.flicker_span;
 }
 
+const MachineInfo* info_at(const Judge& judge, std::size_t index) {
+  return index < judge.machines.size() ? judge.machines[index].info : nullptr;
+}
+
+void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
 }  // namespace
 
 void StuckDetector::end_long_stay(Judge& judge, const Case& at, const ActiveState& stay) {
@@ -92,7 +102,12 @@ void StuckDetector::settle(Judge& judge) {
 
 void StuckDetector::sweep(Judge& judge, std::size_t machines) {
   const std::size_t end = std::min(next_ + machines, judge.machines.size());
-  for (; next_ < end; ++next_) visit(judge, judge.machines[next_]);
+  for (; next_ < end; ++next_) {
+    // Each machine's states lie two cache misses away.
+    if (const MachineInfo* later = info_at(judge, next_ + 16)) prefetch(&later->active);
+    if (const MachineInfo* sooner = info_at(judge, next_ + 8)) prefetch(sooner->active.data());
+    visit(judge, judge.machines[next_]);
+  }
   if (next_ < judge.machines.size()) return;
   conclude(judge);
   next_ = 0;
@@ -100,9 +115,9 @@ void StuckDetector::sweep(Judge& judge, std::size_t machines) {
 
 void StuckDetector::visit(Judge& judge, MachineRecord& record) {
   if (record.id == MachineId::None || record.steered() || !judge.is_certain(record)) return;
-  const MachineInfo* machine = judge.timeline.machine(record.id);
+  const MachineInfo* machine = record.info;
   const GameTime now = judge.timeline.now().game;
-  if (machine == nullptr || !machine->alive || is_flickering(judge, record, now)) return;
+  if (!machine->alive || is_flickering(judge, record, now)) return;
   ChartRecord& chart = judge.charts[raw(machine->chart)];
   // Innermost first, since that is the state to name.
   for (auto stay = machine->active.rbegin(); stay != machine->active.rend(); ++stay) {
