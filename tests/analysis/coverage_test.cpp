@@ -122,17 +122,12 @@ TEST(Coverage, TimeMatchesAFrameByFrameCountThroughGapsFaultsAndEviction) {
   }
 }
 
-TEST(Coverage, ItsMemoryLevelsOffAsMachinesComeAndGo) {
+TEST(Coverage, OutlivesTheMachinesThatAreForgotten) {
   Game game(1U << 20U);
-  const auto churn = [&game] {
-    game.run(300, [](int) {
-      for (int count = 0; count < 50; ++count) Probe("Bullet", {"Fly"}).enter("Fly");
-    });
-    return game.analysis().memory_bytes();
-  };
-  const std::size_t first = churn();
-  churn();
-  EXPECT_LE(churn(), 2 * first);
+  game.run(900, [](int) {
+    for (int count = 0; count < 50; ++count) Probe("Bullet", {"Fly"}).enter("Fly");
+  });
+  EXPECT_LT(game.timeline().machines_of(ChartId{0}).size(), 5'000U);
   EXPECT_EQ(game.analysis().coverage(ChartId{0}).states.at(0).visits, 45'000U);
 }
 

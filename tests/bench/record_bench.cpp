@@ -104,6 +104,11 @@ void hooked(benchmark::State& state) {
     bench.emplace(TheSetup, state.threads());
     const Live::Scope scope(bench->live);
     for (int i = 0; i < state.threads(); ++i) probes.emplace_back("Player", states_of<Move>()).enter(Move::Idle);
+    // Drained is timed as a game finds it after its first minutes: with the budget full, so that it evicts.
+    while (TheSetup == Setup::Drained && bench->live.timeline().totals().evicted == 0) {
+      for (int i = 0; i < batch; ++i) probes.front().trigger("stay", Outcome::Handled);
+      bench->live.frame(dt);
+    }
     bench->live.set_recording(TheSetup != Setup::Off);
     bench->before = bench->live.timeline().totals().received;
   }

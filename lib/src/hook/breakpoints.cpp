@@ -10,8 +10,8 @@ std::uint64_t key_or_any(const std::string& name) { return name.empty() ? 0 : Na
 
 bool is_about(const Watch& watch, const Slot& slot) noexcept {
   return watch.on != BreakOn::TooLong && (watch.machine == MachineId::None || watch.machine == slot.id) &&
-         (watch.chart == 0 || watch.chart == slot.chart_key) &&
-         (watch.machine_name == 0 || watch.machine_name == slot.name_key);
+         (watch.chart == 0 || watch.chart == slot.details->chart_key) &&
+         (watch.machine_name == 0 || watch.machine_name == slot.details->name_key);
 }
 
 bool matches(const Watch& watch, const Slot& slot, const Record& record) noexcept {
@@ -25,7 +25,7 @@ bool matches(const Watch& watch, const Slot& slot, const Record& record) noexcep
     case BreakOn::Exit: return kind == EventKind::Exit && is_state(watch.state, record.state);
     case BreakOn::Edge:
       return kind == EventKind::Enter && is_state(watch.target, record.state) &&
-             slot.exited.any_of([&](StateId state) { return is_state(watch.state, state); });
+             slot.details->exited.any_of([&](StateId state) { return is_state(watch.state, state); });
     case BreakOn::Unhandled:
       if ((record.flags & record_outcome_mask) != raw(Outcome::Unhandled)) return false;
       [[fallthrough]];
@@ -41,14 +41,14 @@ bool matches(const Watch& watch, const Slot& slot, const Record& record) noexcep
 void follow_transition(Slot& slot, const Record& record) noexcept {
   const auto kind = static_cast<EventKind>(record.kind);
   if (kind == EventKind::Enter) {
-    slot.entering = true;
+    slot.details->entering = true;
     return;
   }
   if (kind != EventKind::Exit && kind != EventKind::Trigger) return;
-  if (std::exchange(slot.entering, false)) {
-    while (slot.exited.top() != StateId::None) slot.exited.exit(slot.exited.top());
+  if (std::exchange(slot.details->entering, false)) {
+    while (slot.details->exited.top() != StateId::None) slot.details->exited.exit(slot.details->exited.top());
   }
-  if (kind == EventKind::Exit) slot.exited.enter(record.state, false);
+  if (kind == EventKind::Exit) slot.details->exited.enter(record.state, false);
 }
 
 }  // namespace
@@ -82,8 +82,8 @@ void arm(Slot& slot, const std::shared_ptr<const Watches>& watches) {
   const bool watched = watches && std::any_of(watches->begin(), watches->end(),
                                               [&](const auto& watch) { return is_about(*watch, slot); });
   // What it left before it was last watched is long past.
-  if (watched && !slot.watches) slot.entering = true;
-  slot.watches = watched ? watches : nullptr;
+  if (watched && !slot.details->watches) slot.details->entering = true;
+  slot.details->watches = watched ? watches : nullptr;
   slot.set(attention_watched, watched);
 }
 
@@ -91,9 +91,9 @@ void test_breakpoints(Slot& slot, const Record& record, Stamp stamp) noexcept {
   bool native = false;
   {
     const std::scoped_lock lock(slot.lock);
-    if (!slot.watches) return;
+    if (!slot.details->watches) return;
     follow_transition(slot, record);
-    for (const auto& watch : *slot.watches) {
+    for (const auto& watch : *slot.details->watches) {
       if (!is_about(*watch, slot) || !matches(*watch, slot, record) || !watch->count_hit()) continue;
       slot.recorder->first_hit().offer({watch->id, watch->by, slot.id, stamp});
       native = native || watch->native;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "model/codec.hpp"
 
@@ -17,14 +18,9 @@ constexpr std::size_t most_late_records = 4096;
 CauseIndex::CauseIndex(std::size_t capacity, Seq last)
     : ring_(std::bit_floor(capacity)), first_(raw(last) + 1), last_(raw(last)) {}
 
-void CauseIndex::add(Stamp stamp) noexcept {
-  ++last_;
-  if (stamp < highest_) [[unlikely]] {
-    if (late_.size() == most_late_records) late_.erase(late_.begin());
-    late_[stamp] = static_cast<Seq>(last_);
-  }
-  highest_ = std::max(highest_, stamp);
-  if (ring_.size() != 0) ring_[last_ & (ring_.size() - 1)] = highest_;
+void CauseIndex::add_late(Stamp stamp) noexcept {
+  if (late_.size() == most_late_records) late_.erase(late_.begin());
+  late_[stamp] = static_cast<Seq>(last_);
 }
 
 Seq CauseIndex::find(Stamp stamp) const noexcept {
@@ -52,49 +48,76 @@ void Decoder::advance(Frame frame, GameTime game) noexcept {
   mark_.frames_marked = true;
 }
 
-WallTime Decoder::wall_time(Stamp stamp) const noexcept {
+[[gnu::always_inline]] inline WallTime Decoder::wall_time(Stamp stamp) const noexcept {
   const Calibration& clock = mark_.clock;
   const double offset = static_cast<double>(static_cast<std::int64_t>(stamp - clock.stamp)) * clock.ns_per_stamp;
   const auto bound = static_cast<double>(latest_ns);
-  const WallTime wall = clock.at + WallTime{static_cast<std::int64_t>(std::clamp(offset, -bound, bound))};
-  return std::max(mark_.now.wall, std::min(wall, latest_));
+  const double bounded = std::abs(offset) <= bound ? offset : std::copysign(bound, offset);
+  const std::int64_t wall = clock.at.ns + static_cast<std::int64_t>(bounded);
+  return {std::max(mark_.now.wall.ns, std::min(wall, latest_.ns))};
 }
 
-[[gnu::always_inline]] inline void Decoder::decode(const Record& record) {
-  if (record.kind >= mark_record) [[unlikely]] {
-    if (record.kind != mark_record) return;
-    mark_.now.wall = wall_time(record.stamp);
-    advance(static_cast<Frame>(ByteReader(data_of(record)).fixed(8)),
-            {static_cast<std::int64_t>(std::min<std::uint64_t>(record.cause, latest_ns))});
-    return;
-  }
-  Event& event = events_[event_count_++];
-  event.kind = static_cast<EventKind>(record.kind);
-  event.cause = Seq::None;
-  if (event.kind == EventKind::Gap) {
+void Decoder::take_mark(const Record& record) {
+  mark_.now.wall = wall_time(record.stamp);
+  advance(static_cast<Frame>(ByteReader(data_of(record)).fixed(8)),
+          {static_cast<std::int64_t>(std::min<std::uint64_t>(record.cause, latest_ns))});
+}
+
+[[gnu::always_inline]] inline Seq Decoder::cause_of(const Record& record) noexcept {
+  if (record.kind == raw(EventKind::Gap)) [[unlikely]] {
     mark_.lost_reported += record.cause;
-  } else if (record.cause != 0) {
-    if (record.cause != last_cause_.first) last_cause_ = {record.cause, causes_.find(record.cause)};
-    event.cause = last_cause_.second;
+    return Seq::None;
   }
-  if (!is_hidden(event.kind)) {
-    mark_.last_seq = static_cast<Seq>(raw(mark_.last_seq) + 1);
-    causes_.add(record.stamp);
-  }
-  const WallTime wall = wall_time(record.stamp);
-  mark_.now.wall = wall;
-  event.seq = mark_.last_seq;
-  event.at = {wall, mark_.now.game, mark_.now.frame};
-  event.machine = record.machine;
-  event.thread = static_cast<ThreadId>(record.stamp & stamp_thread_mask);
-  event.site = record.site;
-  event.state = record.state;
-  event.target = record.target;
-  event.name = record.name;
-  event.guard = record.guard;
-  event.outcome = static_cast<Outcome>(record.flags & record_outcome_mask);
-  event.forced = (record.flags & record_forced) != 0;
-  event.data = data_of(record);
+  if (record.cause == last_cause_.first) return last_cause_.second;
+  if (record.cause == 0) return Seq::None;
+  last_cause_ = {record.cause, causes_.find(record.cause)};
+  return last_cause_.second;
+}
+
+void Decoder::decode(Head& head, Stamp until) {
+  const Record* record = head.record;
+  const Record* const end = head.end;
+  Event* event = events_.data() + event_count_;
+  const Event* const full = events_.data() + batch_events;
+  do {
+    if (record->kind >= mark_record) [[unlikely]] {
+      if (record->kind == mark_record) take_mark(*record);
+      record += size_of(*record);
+      continue;
+    }
+    const Stamp stamp = record->stamp;
+    const std::uint8_t flags = record->flags;
+    event->cause = cause_of(*record);
+    if (!is_hidden(static_cast<EventKind>(record->kind))) [[likely]] {
+      mark_.last_seq = static_cast<Seq>(raw(mark_.last_seq) + 1);
+      causes_.add(stamp);
+    }
+    event->seq = mark_.last_seq;
+    event->at.wall = mark_.now.wall = wall_time(stamp);
+    event->at.game = mark_.now.game;
+    event->at.frame = mark_.now.frame;
+    event->machine = record->machine;
+    event->thread = static_cast<ThreadId>(stamp & stamp_thread_mask);
+    event->site = record->site;
+    event->state = record->state;
+    event->target = record->target;
+    event->name = record->name;
+    event->guard = record->guard;
+    event->kind = static_cast<EventKind>(record->kind);
+    event->outcome = static_cast<Outcome>(flags & record_outcome_mask);
+    event->forced = (flags & record_forced) != 0;
+    if ((flags & record_has_data) == 0) [[likely]] {
+      event->data = {};
+      ++record;
+    } else {
+      event->data = data_of(*record);
+      record += size_of(*record);
+    }
+    ++event;
+  } while (record != end && event != full && record->stamp <= until);
+  mark_.positions[head.thread] += static_cast<std::uint64_t>(record - head.record);
+  head.record = record;
+  event_count_ = static_cast<std::size_t>(event - events_.data());
 }
 
 void Decoder::flush(Sink& sink) {
@@ -121,13 +144,8 @@ void Decoder::run(std::span<const Backlog> backlogs, Stamp horizon, WallTime lat
     std::pop_heap(heads_.begin(), heads_.end(), later);
     Head& head = heads_.back();
     const Stamp until = heads_.size() == 1 ? horizon : std::min(horizon, heads_.front().record->stamp);
-    do {
-      decode(*head.record);
-      const std::size_t size = size_of(*head.record);
-      head.record += size;
-      mark_.positions[head.thread] += size;
-      if (event_count_ == batch_events) flush(sink);
-    } while (head.record != head.end && head.record->stamp <= until);
+    decode(head, until);
+    if (event_count_ == batch_events) flush(sink);
 
     if (head.record == head.end) {
       if (++head.run == backlogs[head.thread].size()) {

@@ -20,11 +20,20 @@ class CauseIndex {
   /// Holds `capacity` events, rounded down to a power of two. The next one added is `last + 1`.
   CauseIndex(std::size_t capacity, Seq last);
 
-  void add(Stamp stamp) noexcept;
+  void add(Stamp stamp) noexcept {
+    ++last_;
+    if (stamp < highest_) [[unlikely]] {
+      add_late(stamp);
+    } else {
+      highest_ = stamp;
+    }
+    if (ring_.size() != 0) ring_[last_ & (ring_.size() - 1)] = highest_;
+  }
   /// None for a stamp that it does not hold.
   [[nodiscard]] Seq find(Stamp stamp) const noexcept;
 
  private:
+  void add_late(Stamp stamp) noexcept;
   [[nodiscard]] Stamp at(std::uint64_t seq) const noexcept { return ring_[seq & (ring_.size() - 1)]; }
 
   /// The highest stamp so far at each sequence number, so that it is sorted.
@@ -58,7 +67,10 @@ class Decoder {
     std::size_t run;
   };
 
-  void decode(const Record& record);
+  /// Up to the end of the head's run, `until`, or a full batch, whichever is first; but at least one record.
+  void decode(Head& head, Stamp until);
+  void take_mark(const Record& record);
+  [[nodiscard]] Seq cause_of(const Record& record) noexcept;
   void flush(Sink& sink);
   [[nodiscard]] WallTime wall_time(Stamp stamp) const noexcept;
 

@@ -19,7 +19,7 @@ void follow_force(Slot& slot, Record& record) noexcept {
 void follow_hold(Slot& slot, const Record& record) noexcept {
   if (record.kind != raw(EventKind::Exit) || (record.flags & record_forced) != 0) return;
   const std::scoped_lock lock(slot.lock);
-  if (record.state == slot.held) slot.hold_broken = true;
+  if (record.state == slot.held) slot.details->hold_broken = true;
 }
 
 /// Creates and Destroys are written late rather than never.
@@ -44,7 +44,7 @@ void drop(Slot& slot, const Record& record) noexcept {
   leave_unreported(slot, record);
   Losses& losses = slot.recorder->losses();
   if (!is_hidden(static_cast<EventKind>(record.kind))) {
-    ++slot.counted_lost;
+    ++slot.details->counted_lost;
     losses.count();
   }
   if (slot.has(attention_dropping)) return;

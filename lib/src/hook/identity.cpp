@@ -76,29 +76,29 @@ Slot& make_slot(Probe& probe, Recorder& recorder, const ChartHandle& chart, std:
   Slot& slot = recorder.slots().make();
   slot.recorder = &recorder;
   slot.gate.fetch_or(recorder.streams().gate(), std::memory_order_relaxed);
-  slot.keep_alive = recorder.shared_from_this();
+  slot.details->keep_alive = recorder.shared_from_this();
   slot.chart = chart.id;
   slot.closed = chart.closed;
   slot.dense_states = chart.dense_states;
-  slot.chart_key = chart.name_key;
-  slot.name = clipped(name, limits::text_bytes);
-  slot.name_key = name.empty() ? chart.name_key : Name(slot.name).key();
-  slot.driver = driver;
+  slot.details->chart_key = chart.name_key;
+  slot.details->name = clipped(name, limits::text_bytes);
+  slot.details->name_key = name.empty() ? chart.name_key : Name(slot.details->name).key();
+  slot.details->driver = driver;
   slot.anchor.store(&probe, std::memory_order_release);
   if (driver != nullptr && driver->sample != nullptr) recorder.slots().poll(slot);
   return slot;
 }
 
 Slot& make_slot_like(Probe& probe, const Slot& model) {
-  return make_slot(probe, *model.recorder, {model.chart, model.dense_states, model.chart_key, model.closed}, model.name,
-                   model.driver);
+  return make_slot(probe, *model.recorder, {model.chart, model.dense_states, model.details->chart_key, model.closed},
+                   model.details->name, model.details->driver);
 }
 
 void begin_machine(Slot& slot, Site site) {
-  slot.created_at = slot.recorder->registry().site(site);
+  slot.details->created_at = slot.recorder->registry().site(site);
   slot.recorder->slots().admit(slot);
-  const Record record{.cause = raw(Wire::cause()), .site = slot.created_at, .kind = raw(EventKind::Create)};
-  emit(slot, record, encode(Identity{slot.chart, traits_of(slot), slot.name}));
+  const Record record{.cause = raw(Wire::cause()), .site = slot.details->created_at, .kind = raw(EventKind::Create)};
+  emit(slot, record, encode(Identity{slot.chart, traits_of(slot), slot.details->name}));
 }
 
 /// A sampled machine begins when its first sample says that there is one.
@@ -123,11 +123,12 @@ void leave(Probe& probe, Slot& slot) noexcept {
   {
     const std::scoped_lock lock(slot.lock);
     if (slot.anchor.load(std::memory_order_relaxed) == &probe) {
-      Probe* const heir = std::exchange(slot.heir, nullptr);
-      ends = heir == nullptr || slot.heir_state != slot.active.top() || slot.heir_frame != slot.recorder->frame();
+      Probe* const heir = std::exchange(slot.details->heir, nullptr);
+      ends = heir == nullptr || slot.details->heir_state != slot.active.top() ||
+             slot.details->heir_frame != slot.recorder->frame();
       if (!ends) slot.anchor.store(heir, std::memory_order_release);
-    } else if (slot.heir == &probe) {
-      slot.heir = nullptr;
+    } else if (slot.details->heir == &probe) {
+      slot.details->heir = nullptr;
     }
   }
   if (ends) end_machine(slot);
@@ -137,7 +138,7 @@ void leave(Probe& probe, Slot& slot) noexcept {
 void follow_move(Slot& slot, const Probe& from, Probe& to) noexcept {
   const std::scoped_lock lock(slot.lock);
   if (slot.anchor.load(std::memory_order_relaxed) == &from) slot.anchor.store(&to, std::memory_order_release);
-  if (slot.heir == &from) slot.heir = &to;
+  if (slot.details->heir == &from) slot.details->heir = &to;
 }
 
 void enter_with_ancestors(Slot& slot, StateId state) {
@@ -147,13 +148,13 @@ void enter_with_ancestors(Slot& slot, StateId state) {
   Wire::move_with_care(slot, EventKind::Enter, state, Wire::cause(), Site::none());
 }
 
-void set_handler(Probe& probe, Handler Slot::* handler, Owner owner, Callback* callback) {
+void set_handler(Probe& probe, Handler SlotDetails::* handler, Owner owner, Callback* callback) {
   Handler made{std::shared_ptr<Callback>(callback), place_of(owner.address, owner, probe)};
   Slot* const slot = Wire::slot(probe);
   if (slot == nullptr) return;
   {
     const std::scoped_lock lock(slot->lock);
-    std::swap(slot->*handler, made);
+    std::swap(slot->details->*handler, made);
   }
   emit_traits(*slot);
 }
@@ -174,14 +175,16 @@ Place place_of(const void* address, Owner owner, const Probe& probe) noexcept {
 }
 
 Traits traits_of(const Slot& slot) noexcept {
-  const Driver driver = slot.driver != nullptr ? *slot.driver : Driver{};
-  const bool can_force = slot.on_force.callback || (driver.force != nullptr && !slot.lost_force_callback);
+  const Driver driver = slot.details->driver != nullptr ? *slot.details->driver : Driver{};
+  const bool can_force =
+      slot.details->on_force.callback || (driver.force != nullptr && !slot.details->lost_force_callback);
   const bool sampled = driver.sample != nullptr;
-  return {can_force, can_force && !sampled, slot.on_send.callback || driver.send != nullptr, sampled, slot.stack};
+  return {can_force, can_force && !sampled, slot.details->on_send.callback || driver.send != nullptr, sampled,
+          slot.stack};
 }
 
 std::string name_of(const Slot& slot) {
-  return slot.name.empty() ? slot.recorder->registry().chart_name(slot.chart) : slot.name;
+  return slot.details->name.empty() ? slot.recorder->registry().chart_name(slot.chart) : slot.details->name;
 }
 
 Slot* Wire::wake(Probe& probe) noexcept {
@@ -191,12 +194,12 @@ Slot* Wire::wake(Probe& probe) noexcept {
   {
     const std::scoped_lock lock(original.lock);
     if (original.anchor.load(std::memory_order_relaxed) == &probe) return &original;
-    if (original.heir == &probe) original.heir = nullptr;
-    had_force_callback = original.on_force.callback || original.lost_force_callback;
+    if (original.details->heir == &probe) original.details->heir = nullptr;
+    had_force_callback = original.details->on_force.callback || original.details->lost_force_callback;
   }
   // Callbacks and tunables stay behind: nothing says that the original's owner was copied along with its probe.
   Slot& slot = make_slot_like(probe, original);
-  slot.lost_force_callback = had_force_callback;
+  slot.details->lost_force_callback = had_force_callback;
   probe.slot_ = &slot;
   Slots::release(original);
   begin_machine(slot, Site::none());
@@ -230,9 +233,9 @@ Probe::Probe(const Probe& other) noexcept : slot_(other.slot_), copied_state_(ot
   slot_->references.fetch_add(1, std::memory_order_relaxed);
   if (Wire::owned(other) == nullptr) return;
   const std::scoped_lock lock(slot_->lock);
-  slot_->heir = this;
-  slot_->heir_state = copied_state_ = slot_->active.top();
-  slot_->heir_frame = slot_->recorder->frame();
+  slot_->details->heir = this;
+  slot_->details->heir_state = copied_state_ = slot_->active.top();
+  slot_->details->heir_frame = slot_->recorder->frame();
 }
 
 Probe::Probe(Probe&& other) noexcept : slot_(std::exchange(other.slot_, nullptr)), copied_state_(other.copied_state_) {
@@ -279,9 +282,9 @@ void Probe::retire() noexcept {
   if (id() == MachineId::None) return;
   Slot& ended = *slot_;
   Slot& next = detail::make_slot_like(*this, ended);
-  next.on_force = ended.on_force;
-  next.on_send = ended.on_send;
-  next.readings.tunables = ended.readings.tunables;
+  next.details->on_force = ended.details->on_force;
+  next.details->on_send = ended.details->on_send;
+  next.details->readings.tunables = ended.details->readings.tunables;
   detail::end_machine(ended);
   slot_ = &next;
   detail::Slots::release(ended);
@@ -293,11 +296,11 @@ void Probe::reincarnate(Site site) noexcept {
 }
 
 void Probe::set_force(detail::Owner owner, detail::Callback* callback) {
-  detail::set_handler(*this, &Slot::on_force, owner, callback);
+  detail::set_handler(*this, &detail::SlotDetails::on_force, owner, callback);
 }
 
 void Probe::set_send(detail::Owner owner, detail::Callback* callback) {
-  detail::set_handler(*this, &Slot::on_send, owner, callback);
+  detail::set_handler(*this, &detail::SlotDetails::on_send, owner, callback);
 }
 
 }  // namespace statelens

@@ -11,13 +11,14 @@ namespace {
 bool report_machine(Slot& slot) {
   Unreported& lost = slot.unreported;
   const auto write = [&](EventKind kind, const std::string& data, std::uint64_t counted = 0) {
-    const SiteId site = kind == EventKind::Create ? slot.created_at : SiteId::None;
+    const SiteId site = kind == EventKind::Create ? slot.details->created_at : SiteId::None;
     const Record record{.cause = counted, .machine = slot.id, .site = site, .kind = raw(kind)};
     const Stamp stamp = slot.recorder->streams().write(record, data, slot.last_stamp);
     slot.last_stamp = std::max(slot.last_stamp, stamp);
     return stamp != 0;
   };
-  if (lost.create && !write(EventKind::Create, encode(Identity{slot.chart, traits_of(slot), slot.name}))) return false;
+  if (lost.create && !write(EventKind::Create, encode(Identity{slot.chart, traits_of(slot), slot.details->name})))
+    return false;
   lost.create = false;
   if (lost.traits && !write(EventKind::Traits, encode(Identity{slot.chart, traits_of(slot), {}}))) return false;
   lost.traits = false;
@@ -25,11 +26,11 @@ bool report_machine(Slot& slot) {
     const auto below = slot.active.below_top();
     GapData gap{lost.events, {below.begin(), below.end()}, lost.moved};
     if (slot.active.top() != StateId::None) gap.active.push_back(slot.active.top());
-    if (!write(EventKind::Gap, encode(gap), slot.counted_lost)) return false;
-  } else if (slot.counted_lost != 0) {
-    slot.recorder->losses().add_anonymous(0, slot.counted_lost);
+    if (!write(EventKind::Gap, encode(gap), slot.details->counted_lost)) return false;
+  } else if (slot.details->counted_lost != 0) {
+    slot.recorder->losses().add_anonymous(0, slot.details->counted_lost);
   }
-  lost.events = slot.counted_lost = 0;
+  lost.events = slot.details->counted_lost = 0;
   lost.moved = false;
   if (lost.destroy && !write(EventKind::Destroy, {})) return false;
   lost.destroy = false;

@@ -19,19 +19,19 @@ bool is_full(Slot& slot, std::size_t readings) {
 
 /// The guard's last recorded result; or, with no name in it yet, the place for one. Null past the limit.
 GuardResult* last_result(Slot& slot, NameId guard) {
-  for (GuardResult& last : slot.readings.first_guards) {
+  for (GuardResult& last : slot.details->readings.first_guards) {
     if (last.guard == guard || last.guard == NameId::None) return &last;
   }
-  auto& more = slot.readings.more_guards;
+  auto& more = slot.details->readings.more_guards;
   for (GuardResult& last : more) {
     if (last.guard == guard || last.guard == NameId::None) return &last;
   }
-  return is_full(slot, more.size() + slot.readings.first_guards.size()) ? nullptr : &more.emplace_back();
+  return is_full(slot, more.size() + slot.details->readings.first_guards.size()) ? nullptr : &more.emplace_back();
 }
 
 bool overridden(Slot& slot, NameId guard, bool result) noexcept {
   const std::scoped_lock lock(slot.lock);
-  for (const GuardResult& each : slot.overrides) {
+  for (const GuardResult& each : slot.details->overrides) {
     if (each.guard == guard) return each.result;
   }
   return result;
@@ -49,14 +49,14 @@ void write_value(ByteWriter& out, const ValueView& view, Look look) {
 }
 
 void record_change(Slot& slot, NameId name, const ValueView& view, Look look, SiteId site, bool tunable) noexcept {
-  auto& values = slot.readings.values;
+  auto& values = slot.details->readings.values;
   auto last =
       std::find_if(values.begin(), values.end(), [name](const WatchedValue& each) { return each.name == name; });
   if (last == values.end()) {
     if (is_full(slot, values.size())) return;
     last = values.insert(values.end(), {name, false, {}});
   }
-  std::string& bytes = slot.readings.scratch;
+  std::string& bytes = slot.details->readings.scratch;
   bytes.clear();
   ByteWriter out(bytes);
   out.flag(tunable);
@@ -108,7 +108,7 @@ void copy_floats(void* to, const void* from, std::size_t count) noexcept {
 }
 
 void sample_tunables(Slot& slot, const Probe& probe) noexcept {
-  for (const Tunable& tunable : slot.readings.tunables) {
+  for (const Tunable& tunable : slot.details->readings.tunables) {
     record_change(slot, tunable.name, tunable.access->read(tunable.place.resolve(probe)), tunable.look, tunable.site,
                   true);
   }
@@ -160,7 +160,7 @@ void Probe::add_tunable(Name name, detail::Owner owner, void* variable, const de
   detail::Registry& registry = slot->recorder->registry();
   const detail::Tunable tunable{registry.name(name), registry.site(site), look, place_of(variable, owner, *this),
                                 &access};
-  auto& tunables = slot->readings.tunables;
+  auto& tunables = slot->details->readings.tunables;
   std::erase_if(tunables, [&](const detail::Tunable& each) { return each.name == tunable.name; });
   if (detail::is_full(*slot, tunables.size())) return;
   tunables.push_back(tunable);

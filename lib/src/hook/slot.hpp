@@ -101,6 +101,38 @@ struct Unreported {
   [[nodiscard]] bool any() const noexcept { return events != 0 || create || traits || destroy; }
 };
 
+/// What an ordinary event does not need. It lies elsewhere, so that a crowd's slots share pages.
+struct SlotDetails {
+  Readings readings;
+  SiteId created_at = SiteId::None;
+  std::uint64_t chart_key = 0;
+  /// Empty for the chart's.
+  std::string name;
+  const Driver* driver = nullptr;
+  Handler on_force;
+  Handler on_send;
+  /// The original had a force callback that this copy of it cannot use.
+  bool lost_force_callback = false;
+  std::shared_ptr<Recorder> keep_alive;
+  std::uint32_t polled_index = UINT32_MAX;
+
+  // The slot's lock guards the rest.
+
+  /// This machine's unreported share of the recorder's count of lost events.
+  std::uint64_t counted_lost = 0;
+  bool hold_broken = false;
+  std::vector<GuardResult> overrides;
+  std::shared_ptr<const Watches> watches;
+  std::uint64_t name_key = 0;
+  /// The states left by the transition that is under way, for breakpoints on edges.
+  ActiveList exited;
+  bool entering = false;
+  /// The latest copy, and the state and frame in which it was made.
+  Probe* heir = nullptr;
+  StateId heir_state = StateId::None;
+  Frame heir_frame{};
+};
+
 struct alignas(64) Slot {
   [[nodiscard]] bool has(unsigned reasons) const noexcept {
     return (gate.load(std::memory_order_acquire) & reasons) != 0;
@@ -130,45 +162,21 @@ struct alignas(64) Slot {
   ActiveList active;
 
   Recorder* recorder = nullptr;
+  SlotDetails* details = nullptr;
+  /// The probes that point here. With the last goes the share in the recorder.
+  std::atomic<std::uint32_t> references{0};
   ChartId chart = ChartId::None;
   /// See Schema::closed.
   bool closed = false;
-  SiteId created_at = SiteId::None;
-  std::uint64_t chart_key = 0;
-  /// Empty for the chart's.
-  std::string name;
-  const Driver* driver = nullptr;
-  Handler on_force;
-  Handler on_send;
-  /// The original had a force callback that this copy of it cannot use.
-  bool lost_force_callback = false;
   /// The running force has entered a state.
   bool force_arrived = false;
-  Readings readings;
-
-  /// Guards what follows; and, while the machine is dropping, `unreported`, `last_stamp`, `active` and the handlers.
+  /// Guards `held` and some of the details; and, while the machine is dropping, `unreported`, `last_stamp`, `active`
+  /// and the handlers.
   SpinLock lock;
-  /// This machine's unreported share of the recorder's count of lost events.
-  std::uint64_t counted_lost = 0;
   StateId held = StateId::None;
-  bool hold_broken = false;
-  std::vector<GuardResult> overrides;
-  std::shared_ptr<const Watches> watches;
-  std::uint64_t name_key = 0;
-  /// The states left by the transition that is under way, for breakpoints on edges.
-  ActiveList exited;
-  bool entering = false;
-  /// The latest copy, and the state and frame in which it was made.
-  Probe* heir = nullptr;
-  StateId heir_state = StateId::None;
-  Frame heir_frame{};
-
-  /// The probes that point here. With the last goes the share in the recorder.
-  std::atomic<std::uint32_t> references{0};
-  std::shared_ptr<Recorder> keep_alive;
   std::uint32_t index = 0;
-  std::uint32_t polled_index = UINT32_MAX;
 };
+static_assert(sizeof(Slot) <= 128);
 
 [[nodiscard]] Place place_of(const void* address, Owner owner, const Probe& probe) noexcept;
 [[nodiscard]] Traits traits_of(const Slot& slot) noexcept;

@@ -21,12 +21,13 @@ bool try_reference(Slot& slot) noexcept {
 Slot& Slots::make() {
   const std::scoped_lock lock(mutex_);
   if (free_.empty()) {
-    if (ids_.size() % slab_slots == 0) slabs_.push_back(std::make_unique<Slot[]>(slab_slots));
+    if (ids_.size() % slab_slots == 0) slabs_.push_back(std::make_unique<Slab>());
     free_.push_back(static_cast<std::uint32_t>(ids_.size()));
     ids_.push_back(MachineId::None);
   }
   Slot& slot = at(free_.back());
   slot.index = free_.back();
+  slot.details = &slabs_[slot.index / slab_slots]->details[slot.index % slab_slots];
   free_.pop_back();
   slot.references.store(1, std::memory_order_relaxed);
   slot.set(attention_vacant, true);
@@ -49,6 +50,8 @@ void Slots::admit(Slot& slot) {
 void Slots::free(Slot& slot) noexcept {
   ids_[slot.index] = MachineId::None;
   free_.push_back(slot.index);
+  std::destroy_at(slot.details);
+  std::construct_at(slot.details);
   std::destroy_at(&slot);
   std::construct_at(&slot);
 }
@@ -61,19 +64,19 @@ void Slots::release(Slot& slot) noexcept {
   Handler on_force;
   Handler on_send;
   const std::scoped_lock lock(self.mutex_);
-  recorder = std::move(slot.keep_alive);
-  on_force = std::move(slot.on_force);
-  on_send = std::move(slot.on_send);
-  slot.driver = nullptr;
-  if (slot.polled_index != UINT32_MAX) {
-    self.polled_.back()->polled_index = slot.polled_index;
-    self.polled_[std::exchange(slot.polled_index, UINT32_MAX)] = self.polled_.back();
+  recorder = std::move(slot.details->keep_alive);
+  on_force = std::move(slot.details->on_force);
+  on_send = std::move(slot.details->on_send);
+  slot.details->driver = nullptr;
+  if (slot.details->polled_index != UINT32_MAX) {
+    self.polled_.back()->details->polled_index = slot.details->polled_index;
+    self.polled_[std::exchange(slot.details->polled_index, UINT32_MAX)] = self.polled_.back();
     self.polled_.pop_back();
   }
   if (slot.unreported.create) {
     // Nobody has heard of it, so keeping it for the drain would let a game that never drains grow without end.
     const Unreported& lost = slot.unreported;
-    recorder->losses().add_anonymous(lost.events + 1 + (lost.destroy ? 1 : 0), slot.counted_lost);
+    recorder->losses().add_anonymous(lost.events + 1 + (lost.destroy ? 1 : 0), slot.details->counted_lost);
     slot.unreported = {};
   }
   if (!slot.unreported.any()) self.free(slot);
@@ -89,8 +92,8 @@ Slot* Slots::acquire(MachineId id) {
 
 void Slots::poll(Slot& slot) {
   const std::scoped_lock lock(mutex_);
-  if (slot.polled_index != UINT32_MAX) return;
-  slot.polled_index = static_cast<std::uint32_t>(polled_.size());
+  if (slot.details->polled_index != UINT32_MAX) return;
+  slot.details->polled_index = static_cast<std::uint32_t>(polled_.size());
   polled_.push_back(&slot);
 }
 
@@ -126,7 +129,7 @@ bool Slots::report_losses(bool (*report)(Slot&)) {
   for (std::size_t i = 0; i < ids_.size(); ++i) {
     Slot& slot = at(i);
     if (ids_[i] == MachineId::None || !slot.has(attention_dropping)) continue;
-    const bool abandoned = slot.keep_alive == nullptr;
+    const bool abandoned = slot.details->keep_alive == nullptr;
     if (slot.has(attention_off) && !abandoned) continue;
     {
       const std::scoped_lock slot_lock(slot.lock);

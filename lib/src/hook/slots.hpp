@@ -31,13 +31,20 @@ class Slots {
   bool report_losses(bool (*report)(Slot&));
 
  private:
-  static constexpr std::size_t slab_slots = 64;
+  static constexpr std::size_t slab_slots = 256;
 
-  [[nodiscard]] Slot& at(std::size_t index) const noexcept { return slabs_[index / slab_slots][index % slab_slots]; }
+  struct Slab {
+    std::array<Slot, slab_slots> slots;
+    std::array<SlotDetails, slab_slots> details;
+  };
+
+  [[nodiscard]] Slot& at(std::size_t index) const noexcept {
+    return slabs_[index / slab_slots]->slots[index % slab_slots];
+  }
   void free(Slot& slot) noexcept;
 
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Slot[]>> slabs_;
+  std::vector<std::unique_ptr<Slab>> slabs_;
   /// By index; None where the slot is free or vacant. Searching this is quicker than keeping a map.
   std::vector<MachineId> ids_;
   std::vector<std::uint32_t> free_;

@@ -15,6 +15,7 @@ class Wire {
   static Cause exit(Probe&, StateId, Cause, Site) noexcept { return Cause::None; }
   static Cause enter(Probe&, StateId, Cause, Site) noexcept { return Cause::None; }
   static bool try_count(Probe&) noexcept { return true; }
+  static void prefetch_later_machine(const Probe&) noexcept {}
   static StateId held(const Probe&) noexcept { return StateId::None; }
   static Cause cause() noexcept { return Cause::None; }
   static Cause swap_cause(Cause) noexcept { return Cause::None; }
@@ -25,6 +26,7 @@ class Wire {
 #else
 
 #include "hook/emit.hpp"
+#include "platform/prefetch.hpp"
 #include "statelens/detail/text.hpp"
 
 namespace statelens::detail {
@@ -80,6 +82,12 @@ class Wire {
   }
   /// For a probe that has not been moved from, either.
   [[gnu::always_inline]] static bool try_count(Probe& probe) noexcept { return try_count(*probe.slot_); }
+
+  /// Machines that were made in a row are mostly driven in a row, and after a drain their slots are in no cache.
+  static void prefetch_later_machine(const Probe& probe) noexcept {
+    platform::prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(probe.slot_) + (8 * sizeof(Slot))));
+  }
 
   /// Null unless the machine is ordinary and this thread has lately made the same call.
   [[gnu::always_inline]] static const RecordWords* known_ids(const Slot& slot, std::uint64_t key) noexcept {

@@ -27,8 +27,9 @@ const char* call(Slot& slot, const Handler handler, const char* (*fallback)(Prob
 }
 
 void sample_one(Slot& slot) {
-  if (Probe* probe = probe_of(slot); probe != nullptr && slot.driver != nullptr && slot.driver->sample != nullptr) {
-    slot.driver->sample(*probe);
+  if (Probe* probe = probe_of(slot);
+      probe != nullptr && slot.details->driver != nullptr && slot.details->driver->sample != nullptr) {
+    slot.details->driver->sample(*probe);
   }
   if (const Probe* probe = probe_of(slot)) sample_tunables(slot, *probe);
 }
@@ -88,8 +89,9 @@ Reply Interventions::force(Slot& slot, const Command& command, ClientId by) {
   const char* refused = nullptr;
   {
     const Forcing forcing(slot);
-    refused = call(slot, slot.on_force, slot.driver != nullptr ? slot.driver->force : nullptr,
-                   {command.state, state->number, state->name});
+    refused =
+        call(slot, slot.details->on_force, slot.details->driver != nullptr ? slot.details->driver->force : nullptr,
+             {command.state, state->number, state->name});
     sample_one(slot);
   }
   if (probe_of(slot) == nullptr) return {true};
@@ -109,7 +111,8 @@ Reply Interventions::send(Slot& slot, const Command& command) {
     return refusal(slot, "takes no triggers from the debugger: give it a callback with on_send()");
   const CauseScope cause(record_command(slot, command.kind, StateId::None, recorder_->registry().name(command.name)));
   const char* refused =
-      call(slot, slot.on_send, slot.driver != nullptr ? slot.driver->send : nullptr, {.name = command.name});
+      call(slot, slot.details->on_send, slot.details->driver != nullptr ? slot.details->driver->send : nullptr,
+           {.name = command.name});
   sample_one(slot);
   return refused != nullptr ? refusal(slot, "did not take " + in_quotes(command.name) + ": " + refused) : Reply{true};
 }
@@ -127,7 +130,7 @@ Reply Interventions::override_guard(Slot& slot, const Command& command, ClientId
 
 Reply Interventions::edit(Slot& slot, const Command& command) {
   const auto name = recorder_->registry().find_name(Name(command.name).key());
-  for (const Tunable& tunable : slot.readings.tunables) {
+  for (const Tunable& tunable : slot.details->readings.tunables) {
     if (tunable.name != name) continue;
     if (const char* refused = write_tunable(tunable, *probe_of(slot), command.value)) {
       return refusal(
@@ -145,7 +148,7 @@ void Interventions::set_hold(Slot& slot, StateId state, ClientId by) {
   if (state != StateId::None) controls_->holds.push_back({slot.id, state, by});
   const std::scoped_lock lock(slot.lock);
   slot.held = state;
-  slot.hold_broken = false;
+  slot.details->hold_broken = false;
   slot.set(attention_held, state != StateId::None);
 }
 
@@ -159,9 +162,9 @@ void Interventions::set_override(Slot& slot, NameId guard, std::optional<bool> r
   std::erase_if(controls_->overrides, [&](const auto& each) { return each.machine == slot.id && each.guard == guard; });
   if (result) controls_->overrides.push_back({slot.id, guard, *result, by});
   const std::scoped_lock lock(slot.lock);
-  std::erase_if(slot.overrides, [&](const GuardResult& each) { return each.guard == guard; });
-  if (result) slot.overrides.push_back({guard, *result});
-  slot.set(attention_overridden, !slot.overrides.empty());
+  std::erase_if(slot.details->overrides, [&](const GuardResult& each) { return each.guard == guard; });
+  if (result) slot.details->overrides.push_back({guard, *result});
+  slot.set(attention_overridden, !slot.details->overrides.empty());
 }
 
 void Interventions::lift(std::optional<ClientId> by) {
@@ -183,7 +186,7 @@ void Interventions::prune() {
   std::erase_if(controls_->holds, has_ended);
   for (const Controls::Hold& hold : std::vector(controls_->holds)) {
     const SlotReference slot(slots.acquire(hold.machine));
-    if (!slot || !slot->hold_broken) continue;
+    if (!slot || !slot->details->hold_broken) continue;
     recorder_->warn(
         in_quotes(name_of(*slot)) +
         " left the state that it was held in. A hand-written machine must ask allows() before each transition.");

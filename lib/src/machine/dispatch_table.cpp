@@ -25,7 +25,8 @@ void DispatchTable::fill(const ChartData& chart) {
   if (chart.max_leaves > 1) return;
   std::vector<const Edge*> edges;
   for (unsigned bits = 1; chart.nodes.size() << bits <= max_cells; ++bits) {
-    mask_ = (std::size_t{1} << bits) - 1;
+    row_ = std::size_t{1} << bits;
+    mask_ = row_ - 1;
     for (shift_ = first_hash_bit; shift_ + bits <= 64; ++shift_) {
       if (!try_keys(chart, edges)) continue;
       add_routes(chart, edges);
@@ -35,7 +36,7 @@ void DispatchTable::fill(const ChartData& chart) {
 }
 
 bool DispatchTable::try_keys(const ChartData& chart, std::vector<const Edge*>& edges) const {
-  edges.assign(chart.nodes.size() * (mask_ + 1), nullptr);
+  edges.assign(chart.nodes.size() * row_, nullptr);
   for (const Node& leaf : chart.nodes) {
     if (!leaf.children.empty() || leaf.is_history()) continue;
     for (StateId state = leaf.id; state != root_state; state = chart[state].parent) {
@@ -56,7 +57,7 @@ void DispatchTable::add_routes(const ChartData& chart, std::span<const Edge* con
     if (edges[index] == nullptr) continue;
     const std::size_t hops_before = hops_.size();
     Cell cell{.key = edges[index]->trigger.key()};
-    if (!add_route(chart, chart.nodes[index / (mask_ + 1)], *edges[index], cell)) {
+    if (!add_route(chart, chart.nodes[index / row_], *edges[index], cell)) {
       hops_.resize(hops_before);
       cell = {.key = cell.key, .undecided = true};
     }

@@ -46,13 +46,14 @@ class DispatchTable {
 
  private:
   [[nodiscard]] std::size_t place(StateId leaf, std::uint64_t key) const noexcept {
-    return raw(leaf) * (mask_ + 1) + (static_cast<std::size_t>(key >> shift_) & mask_);
+    return raw(leaf) * row_ + (static_cast<std::size_t>(key >> shift_) & mask_);
   }
   bool try_keys(const ChartData& chart, std::vector<const Edge*>& edges) const;
   void add_routes(const ChartData& chart, std::span<const Edge* const> edges);
   bool add_route(const ChartData& chart, const Node& leaf, const Edge& edge, Cell& cell);
 
   std::vector<Cell> cells_;
+  std::size_t row_ = 0;
   std::size_t mask_ = 0;
   unsigned shift_ = 0;
   std::vector<Hop> hops_;

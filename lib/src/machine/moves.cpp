@@ -43,6 +43,7 @@ inline Delivery Step::send(MachineCore& machine, Name trigger, Site site) {
   const DispatchTable::Cell& cell = machine.chart_->table.at(machine.state_, trigger.key());
   if (cell.undecided) [[unlikely]]
     return send_by_search(machine, trigger, site);
+  Wire::prefetch_later_machine(machine.probe());
   if (!Wire::try_count(machine.probe())) return send_recorded(machine, trigger, site, cell);
   return cell.key == trigger.key() ? follow(machine, cell, Cause::None, site) : Delivery::Unhandled;
 }

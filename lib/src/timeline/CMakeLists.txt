@@ -19,4 +19,4 @@ statelens_part(
           roster.cpp
           store.cpp
           timeline.cpp
-  DEPENDS model)
+  DEPENDS model platform)

@@ -19,7 +19,7 @@ void History::remove(MachineRecord& machine) {
   roster.remove(machine);
 }
 
-void History::discard(MachineRecord* machine, const Entry& entry) {
+[[gnu::always_inline]] inline void History::discard(MachineRecord* machine, const Entry& entry) {
   store.kill(entry);
   if (is_hidden(entry.kind())) return;
   ++totals.evicted;
@@ -27,15 +27,25 @@ void History::discard(MachineRecord* machine, const Entry& entry) {
   if (entry.kind() == EventKind::Gap && entry->isolated == 0) lost_in_evicted_gaps += gap_of(entry.event())->lost;
 }
 
-void History::evict_first(MachineRecord& machine, Lane& lane, const Entry& entry) {
-  if (&lane == &machine.changes) {
-    if (lane[0].move() != Move::None) {
-      counting(machine.base, lane_bytes_,
-               [&] { follow(machine.base, entry.event(), entry.via(), machine.info.traits.stack, uncounted); });
-    }
-    machine.base_row = entry.row();
-    if (entry.kind() == EventKind::Snapshot) machine.snapshots.pop(lane_bytes_);
+void History::move_base(MachineRecord& machine, const Entry& entry) {
+  if (entry.kind() != EventKind::Trigger) {
+    counting(machine.base, lane_bytes_,
+             [&] { follow(machine.base, entry.event(), entry.via(), machine.info.traits.stack, uncounted); });
   }
+  machine.base_row = entry.row();
+  if (entry.kind() == EventKind::Snapshot) machine.snapshots.pop(lane_bytes_);
+}
+
+void History::unpin(Seq seq) {
+  const Entry cause = store.find(seq);
+  if (!cause || --cause->pins != 0 || cause->orphan == 0) return;
+  MachineRecord& owner = *roster.find(cause->machine);
+  discard(&owner, cause);
+  if (--owner.orphans == 0 && owner.lingering) remove(owner);
+}
+
+[[gnu::always_inline]] inline void History::evict_first(MachineRecord& machine, Lane& lane, const Entry& entry) {
+  if (&lane == &machine.changes) move_base(machine, entry);
   lane.pop(lane_bytes_);
   // A Gap is counted once, when it goes, so it does not stay as an orphan.
   if (entry->pins != 0 && entry.kind() != EventKind::Gap) {
@@ -44,19 +54,13 @@ void History::evict_first(MachineRecord& machine, Lane& lane, const Entry& entry
   } else {
     discard(&machine, entry);
   }
-
-  if (entry->pins_cause == 0) return;
-  const Entry cause = store.find(entry.cause());
-  if (!cause || --cause->pins != 0 || cause->orphan == 0) return;
-  MachineRecord& owner = *roster.find(cause->machine);
-  discard(&owner, cause);
-  if (--owner.orphans == 0 && owner.lingering) remove(owner);
+  if (entry->pins_cause != 0) unpin(entry.cause());
 }
 
 bool History::sweep() {
   Entry entry = store.sweep_page();
   if (!entry) return false;
-  for (; entry; entry = store.next_in_page(entry)) {
+  for (; entry; entry = Store::next_in_page(entry)) {
     if (entry->dead != 0 || entry->orphan != 0) continue;
     MachineRecord* const machine = roster.find(entry->machine);
     if (machine == nullptr) {
@@ -65,12 +69,9 @@ bool History::sweep() {
     }
     Lane& lane =
         *lane_of(*machine, entry.kind(), static_cast<Outcome>(entry->outcome), entry->name, entry->isolated != 0);
-    const Row row = entry.row();
-    while (lane.size() > keep_) {
-      const Row first = lane[0].row();
-      if (first > row) break;
-      evict_first(*machine, lane, first == row ? entry : store.first_from(first));
-    }
+    lane.pass_one(store.sweep_number());
+    while (lane.size() > keep_ && lane.passed() > 1) evict_first(*machine, lane, store.first_from(lane[0].row()));
+    if (lane.size() > keep_) evict_first(*machine, lane, entry);
   }
   return true;
 }

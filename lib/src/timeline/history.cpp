@@ -8,11 +8,6 @@ namespace {
 
 constexpr std::size_t most_data_bytes = std::size_t{64} << 10U;
 
-bool is_change(EventKind kind, Outcome outcome) noexcept {
-  if (kind == EventKind::Trigger) return outcome == Outcome::Taken;
-  return kind <= EventKind::Command || kind == EventKind::Gap || kind == EventKind::Snapshot;
-}
-
 Moment no_earlier_than(const Moment& floor, const Moment& moment) noexcept {
   return {{std::clamp(moment.wall.ns, floor.wall.ns, latest_ns)},
           {std::clamp(moment.game.ns, floor.game.ns, latest_ns)},
@@ -37,10 +32,15 @@ std::optional<ActiveStates> replacement(const Event& event) {
   return active;
 }
 
+[[gnu::always_inline]] inline bool History::has_known_ids(const Event& event, const Schema* chart) const noexcept {
+  const auto is_known = [&](StateId state) { return state == StateId::None || raw(state) < chart->states.size(); };
+  return raw(event.outcome) < outcome_count && raw(event.name) <= name_count_ && raw(event.guard) <= name_count_ &&
+         raw(event.site) <= site_count_ && (chart == nullptr || (is_known(event.state) && is_known(event.target)));
+}
+
 bool History::is_sound(const Event& event, const MachineRecord* machine) const {
-  if (raw(event.kind) >= event_kind_count || raw(event.outcome) >= outcome_count || raw(event.seq) > INT64_MAX ||
-      (event.seq <= last_seq && !is_hidden(event.kind)) || event.data.size() > most_data_bytes ||
-      raw(std::max(event.name, event.guard)) > name_count_ || raw(event.site) > site_count_) {
+  if (raw(event.kind) >= event_kind_count || raw(event.seq) > INT64_MAX ||
+      (event.seq <= last_seq && !is_hidden(event.kind)) || event.data.size() > most_data_bytes) {
     return false;
   }
   const Schema* chart = machine != nullptr ? machine->chart : nullptr;
@@ -48,19 +48,15 @@ bool History::is_sound(const Event& event, const MachineRecord* machine) const {
     if (machine->lingering) return false;
     if (!event.isolated && (event.kind == EventKind::Create || !machine->info.alive)) return false;
   } else if (event.machine == MachineId::None) {
-    return gap_of(event).has_value();
+    return has_known_ids(event, nullptr) && gap_of(event).has_value();
   } else {
     const auto identity = event.kind == EventKind::Traits || event.isolated ? std::nullopt : identity_in(event);
     chart = identity ? catalog.chart(identity->chart) : nullptr;
     if (chart == nullptr || roster.living() >= limits::machines) return false;
   }
 
-  const std::size_t states = chart->states.size();
-  const auto is_state = [states](StateId state) { return raw(state) < states; };
-  if ((event.state != StateId::None && !is_state(event.state)) ||
-      (event.target != StateId::None && !is_state(event.target))) {
-    return false;
-  }
+  if (!has_known_ids(event, chart)) return false;
+  const auto is_state = [chart](StateId state) { return raw(state) < chart->states.size(); };
   switch (event.kind) {
     case EventKind::Gap: {
       const auto gap = gap_of(event);
@@ -117,9 +113,7 @@ bool History::apply(const Event& event, MachineRecord& machine, NameId via) {
   return true;
 }
 
-Lane* History::lane_of(MachineRecord& machine, EventKind kind, Outcome outcome, NameId name, bool isolated) {
-  if (is_change(kind, outcome) && !isolated) return &machine.changes;
-  if (kind != EventKind::Value && !is_hidden(kind)) return &machine.chatter;
+Lane* History::named_lane(MachineRecord& machine, EventKind kind, NameId name) {
   if (kind != EventKind::Value && kind != EventKind::Guard) {
     kind = EventKind::Edge;
     name = NameId::None;
@@ -145,15 +139,47 @@ void History::keep(const Event& event, MachineRecord* machine, NameId via) {
   const Entry entry = store.append(event, via, raw(last_seq) - totals.received);
   if (lane == nullptr) return;
   if (lane != &machine->changes) return lane->push(Step(entry.row()), nullptr, lane_bytes_);
-
-  lane->push(Step(entry.row(), move_of(event), event.state), &machine->info.active, lane_bytes_);
   if (event.kind == EventKind::Snapshot) machine->snapshots.push(Step(entry.row()), nullptr, lane_bytes_);
+  keep_change(event, *machine, entry);
+}
+
+inline void History::keep_change(const Event& event, MachineRecord& machine, const Entry& entry) {
+  machine.changes.push(Step(store.last_row(), move_of(event), event.state), &machine.info.active, lane_bytes_);
   // A cause in this lane lasts as long as the event does. Any other has to be kept for it.
-  if (entry.cause() == Seq::None || event.cause == machine->mover) return;
+  if (entry->cause_distance == 0 || event.cause == machine.mover) return;
   if (const Entry cause = store.find(event.cause); cause && cause->pins < Stored::most_pins) {
     ++cause->pins;
     entry->pins_cause = 1;
   }
+}
+
+[[gnu::always_inline]] inline bool History::is_ordinary(const Event& event,
+                                                        const MachineRecord& machine) const noexcept {
+  return event.kind <= EventKind::Trigger && !event.isolated && event.data.empty() && machine.info.alive &&
+         raw(event.seq) == raw(last_seq) + 1 && raw(event.seq) <= INT64_MAX && event.cause < event.seq &&
+         event.at.frame == now.frame && event.at.game == now.game && event.at.wall.ns >= now.wall.ns &&
+         event.at.wall.ns <= latest_ns && has_known_ids(event, machine.chart);
+}
+
+[[gnu::flatten, gnu::noinline]] void History::take_ordinary_change(const Event& event, MachineRecord& machine) {
+  const NameId via = machine.trigger_of(event.cause);
+  apply(event, machine, via);
+  if (budget != 0) keep_change(event, machine, store.append_alike(event, via));
+}
+
+/// What `take` would do with it.
+[[gnu::flatten, gnu::noinline]] void History::take_ordinary(const Event& event, MachineRecord& machine) {
+  now.wall = event.at.wall;
+  last_seq = event.seq;
+  ++totals.received;
+  for (Observer* observer : observers) observer->observe(event, &machine.info);
+  machine.info.last = event.seq;
+  if (event.kind == EventKind::Trigger && event.outcome != Outcome::Taken) {
+    if (budget == 0) return;
+    store.append_alike(event, NameId::None);
+    return machine.chatter.push(Step(store.last_row()), nullptr, lane_bytes_);
+  }
+  take_ordinary_change(event, machine);
 }
 
 bool History::take(const Event& event) {
@@ -180,7 +206,7 @@ bool History::take(const Event& event) {
 
   NameId via = NameId::None;
   if (machine != nullptr) {
-    if (cause != Seq::None && cause == machine->mover) via = machine->mover_name;
+    via = machine->trigger_of(cause);
     if (!is_hidden(event.kind)) machine->info.last = seq;
     if (!event.isolated && !apply(event, *machine, via)) return true;
   }
@@ -188,14 +214,31 @@ bool History::take(const Event& event) {
   return true;
 }
 
+void History::take(std::span<const Event> events) {
+  // Whether the store's last event is the last one taken, which `append_alike` relies on.
+  bool in_step = false;
+  for (const Event& event : events) {
+    MachineRecord* const machine = roster.find(event.machine);
+    if (in_step && machine != nullptr && is_ordinary(event, *machine)) [[likely]] {
+      take_ordinary(event, *machine);
+      continue;
+    }
+    const Row row = store.last_row();
+    const bool taken = take(event);
+    if (!taken && !is_hidden(event.kind)) ++totals.rejected;
+    in_step = budget == 0 || store.last_row() != row;
+  }
+}
+
 void History::take(const Batch& batch) {
   for (const Definition& definition : batch.definitions) catalog.add(definition);
   name_count_ = catalog.name_count();
   site_count_ = catalog.site_count();
-  std::size_t since_eviction = 0;
-  for (const Event& event : batch.events) {
-    if (!take(event) && !is_hidden(event.kind)) ++totals.rejected;
-    if (++since_eviction % (4 * Page::capacity) == 0) keep_to_budget();
+  for (std::span<const Event> rest = batch.events; !rest.empty();) {
+    const std::span<const Event> slice = rest.first(std::min(rest.size(), 4 * Page::capacity));
+    take(slice);
+    rest = rest.subspan(slice.size());
+    if (!rest.empty()) keep_to_budget();
   }
   now = no_earlier_than(now, batch.now);
   frames_marked = frames_marked || batch.frames_marked;

@@ -38,18 +38,34 @@ class History {
     Row row;
   };
 
+  void take(std::span<const Event> events);
+  /// Nearly every event is a living machine's Trigger, Exit or Enter, straight after the event before it.
+  [[nodiscard]] bool is_ordinary(const Event& event, const MachineRecord& machine) const noexcept;
+  void take_ordinary(const Event& event, MachineRecord& machine);
+  void take_ordinary_change(const Event& event, MachineRecord& machine);
   [[nodiscard]] bool take(const Event& event);
+  [[nodiscard]] bool has_known_ids(const Event& event, const Schema* chart) const noexcept;
   [[nodiscard]] bool is_sound(const Event& event, const MachineRecord* machine) const;
   MachineRecord* introduce(const Event& event);
   bool apply(const Event& event, MachineRecord& machine, NameId via);
   void keep(const Event& event, MachineRecord* machine, NameId via);
+  void keep_change(const Event& event, MachineRecord& machine, const Entry& entry);
   /// Null past the limit of named lanes.
-  Lane* lane_of(MachineRecord& machine, EventKind kind, Outcome outcome, NameId name, bool isolated);
+  Lane* lane_of(MachineRecord& machine, EventKind kind, Outcome outcome, NameId name, bool isolated) {
+    const bool is_change = kind == EventKind::Trigger
+                               ? outcome == Outcome::Taken
+                               : kind <= EventKind::Command || kind == EventKind::Gap || kind == EventKind::Snapshot;
+    if (is_change && !isolated) return &machine.changes;
+    return kind != EventKind::Value && !is_hidden(kind) ? &machine.chatter : named_lane(machine, kind, name);
+  }
+  Lane* named_lane(MachineRecord& machine, EventKind kind, NameId name);
 
   bool sweep();
   bool forget_oldest(Row through);
   bool sweep_again_keeping_less();
   void evict_first(MachineRecord& machine, Lane& lane, const Entry& entry);
+  void move_base(MachineRecord& machine, const Entry& entry);
+  void unpin(Seq seq);
   void discard(MachineRecord* machine, const Entry& entry);
   void remove(MachineRecord& machine);
 

@@ -45,15 +45,13 @@ void Lane::seal(const ActiveStates* states, std::size_t& bytes) {
   tail_ = {};
 }
 
-void Lane::pop(std::size_t& bytes) {
-  --size_;
+void Lane::trim(std::size_t& bytes) {
   std::vector<Step>& steps = chunk_count() != 0 ? chunks_[first_chunk_].steps : tail_;
-  const bool emptied = ++popped_ == steps.size();
-  // A long lane will soon be through this chunk, but a short one may keep it for ever.
-  if (!emptied && (popped_ * std::size_t{2} < steps.size() || size_ > 4 * chunk_steps)) return;
   counting(steps, bytes, [&] { steps = std::vector<Step>(steps.begin() + popped_, steps.end()); });
   popped_ = 0;
-  if (!emptied || chunk_count() == 0) return;
+  if (chunk_count() == 0) return;
+  trimmed_ = static_cast<std::uint16_t>((chunk_steps - steps.size()) % chunk_steps);
+  if (!steps.empty()) return;
 
   ActiveStates& states = chunks_[first_chunk_++].states_after;
   counting(states, bytes, [&] { states = ActiveStates(); });

@@ -42,7 +42,25 @@ class Lane {
     if (tail_.size() == chunk_steps) [[unlikely]]
       seal(states, bytes);
   }
-  void pop(std::size_t& bytes);
+  void pop(std::size_t& bytes) {
+    --size_;
+    ++popped_;
+    if (passed_ != 0) --passed_;
+    // A long lane will soon be through its first chunk, but a short one may keep it for ever.
+    if (size_ > 4 * chunk_steps) {
+      if (popped_ + trimmed_ == chunk_steps) [[unlikely]]
+        trim(bytes);
+    } else if (popped_ * std::size_t{2} >= (chunk_count() != 0 ? chunk_steps - trimmed_ : tail_.size())) {
+      trim(bytes);
+    }
+  }
+
+  /// How many of its steps a sweep has passed, so that the sweep need not read them to know.
+  [[nodiscard]] std::size_t passed() const noexcept { return passed_; }
+  void pass_one(std::uint32_t sweep_number) noexcept {
+    passed_ = sweep_number == sweep_number_ ? passed_ + 1 : 1;
+    sweep_number_ = sweep_number;
+  }
 
   struct Checkpoint {
     /// Null if the nearest is the lane's start.
@@ -62,10 +80,10 @@ class Lane {
 
   [[nodiscard]] std::size_t chunk_count() const noexcept { return chunks_.size() - first_chunk_; }
   /// The number of steps that the first chunk would have lost, had it been full.
-  [[nodiscard]] std::size_t lead() const noexcept {
-    return chunk_count() == 0 ? 0 : chunk_steps - chunks_[first_chunk_].steps.size() + popped_;
-  }
+  [[nodiscard]] std::size_t lead() const noexcept { return chunk_count() == 0 ? 0 : std::size_t{trimmed_} + popped_; }
   void grow(std::size_t& bytes);
+  /// Frees what has been popped.
+  void trim(std::size_t& bytes);
   void seal(const ActiveStates* states, std::size_t& bytes);
 
   std::vector<Step> tail_;
@@ -73,7 +91,11 @@ class Lane {
   std::vector<Chunk> chunks_;
   std::uint32_t first_chunk_ = 0;
   /// Steps that are gone from the start of the first chunk, or of the tail if there is none.
-  std::uint32_t popped_ = 0;
+  std::uint16_t popped_ = 0;
+  /// Steps that the first chunk no longer has room for.
+  std::uint16_t trimmed_ = 0;
+  std::uint32_t passed_ = 0;
+  std::uint32_t sweep_number_ = 0;
 };
 
 /// What a vector takes from the heap.

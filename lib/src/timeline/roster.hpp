@@ -19,6 +19,11 @@ struct NamedLane {
 };
 
 struct MachineRecord {
+  /// The name of `cause`, if that is its last Taken trigger.
+  [[nodiscard]] NameId trigger_of(Seq cause) const noexcept {
+    return cause != Seq::None && cause == mover ? mover_name : NameId::None;
+  }
+
   MachineRecord* next_in_bucket = nullptr;
   const Schema* chart = nullptr;
   /// Its last Taken trigger or command, which is the cause of most of its Exits and Enters.

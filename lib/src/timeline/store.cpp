@@ -121,27 +121,22 @@ Entry Store::append(const Event& event, NameId via, std::uint64_t skipped) {
     open_page();
     pages_.back().first = when;
   }
-  const std::uint64_t distance = event.cause == Seq::None ? 0 : raw(event.seq) - raw(event.cause);
   Stored& stored = open_->events.emplace_back();
-  stored.thread = event.thread;
-  stored.cause_distance = distance <= UINT32_MAX ? static_cast<std::uint32_t>(distance) : 0;
-  stored.machine = event.machine;
-  stored.state = event.state;
-  stored.name = event.name;
-  stored.site = event.site;
-  stored.kind = raw(event.kind) & 0xFU;
-  stored.outcome = raw(event.outcome) & 0x7U;
-  stored.forced = event.forced;
-  stored.isolated = event.isolated;
-  const NameId upper = event.kind == EventKind::Enter ? via : event.guard;
-  place(*open_, stored, when, raw(event.target) | (std::uint32_t{raw(upper)} << 16U), event.data);
+  fill(stored, event, via);
+  place(*open_, stored, when, stored.extra, event.data);
+  open_run_ = open_->runs.back();
+  open_run_index_ = open_->runs.size() - 1;
+  room_ = Page::capacity - open_->events.size();
   return {*open_, 0, open_->events.size() - 1};
 }
 
 template <class IsBefore>
 Entry Store::partition_point(IsBefore is_before) const {
-  const auto shelf =
-      std::partition_point(pages_.begin(), pages_.end(), [&](const Shelf& each) { return is_before(each.first); });
+  // Causes are looked for most, and they are recent.
+  const auto shelf = pages_.empty() || is_before(pages_.back().first)
+                         ? pages_.end()
+                         : std::partition_point(pages_.begin(), pages_.end(),
+                                                [&](const Shelf& each) { return is_before(each.first); });
   const auto page_index = static_cast<std::size_t>(shelf - pages_.begin());
   if (page_index != 0) {
     Page& page = *std::prev(shelf)->page;
@@ -173,11 +168,6 @@ Entry Store::first_after(GameTime time) const {
 
 Entry Store::first_after(WallTime time) const {
   return partition_point([time](const Run& each) { return each.at.wall <= time; });
-}
-
-Entry Store::next_in_page(const Entry& entry) const {
-  const std::size_t index = entry.index() + 1;
-  return index < entry.page_->events.size() ? Entry(*entry.page_, entry.page_index_, index) : Entry();
 }
 
 Entry Store::next(const Entry& entry) const {
@@ -224,14 +214,6 @@ Row Store::row_of(Seq seq) const {
   if (entry.seq() == seq) return entry.row();
   const Entry earlier = previous(entry);
   return earlier ? earlier.row() : Row::None;
-}
-
-void Store::kill(const Entry& entry) {
-  Page& page = *entry.page_;
-  const bool was_half_dead = is_half_dead(page);
-  entry->dead = 1;
-  ++page.dead;
-  if (!was_half_dead && is_half_dead(page)) half_dead_.push_back(entry.row());
 }
 
 void Store::compact() {
@@ -290,6 +272,7 @@ Entry Store::sweep_page() {
 
 void Store::restart_sweep() {
   for (const Shelf& shelf : pages_) shelf.page->swept = false;
+  ++sweep_number_;
   swept_bytes_ = 0;
   swept_through_ = Row::None;
 }

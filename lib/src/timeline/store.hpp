@@ -112,6 +112,23 @@ class Store {
  public:
   /// Its sequence number and moment are no lower than the last one's. The entry cannot be stepped from.
   Entry append(const Event& event, NameId via, std::uint64_t skipped);
+  /// The same, inline for an event that has no data and shares the last one's frame, game time and `skipped`.
+  [[gnu::always_inline]] Entry append_alike(const Event& event, NameId via) {
+    const std::uint64_t seq_offset = raw(event.seq) - raw(open_run_.seq);
+    const std::int64_t wall_offset = (event.at.wall - open_run_.at.wall).ns;
+    if (room_ == 0 || seq_offset > UINT16_MAX || wall_offset > UINT32_MAX) [[unlikely]]
+      return append(event, via, open_run_.skipped);
+    --room_;
+    last_row_ = after(last_row_);
+    Stored& stored = open_->events.emplace_back();
+    fill(stored, event, via);
+    stored.row_offset = static_cast<std::uint16_t>(raw(last_row_) - raw(open_run_.row));
+    stored.seq_offset = static_cast<std::uint16_t>(seq_offset);
+    stored.run = open_run_index_ & (Page::capacity - 1);
+    stored.wall_offset = static_cast<std::uint32_t>(wall_offset);
+
+    return {*open_, 0, open_->events.size() - 1};
+  }
 
   [[nodiscard]] Row last_row() const noexcept { return last_row_; }
   [[nodiscard]] std::size_t memory_bytes() const noexcept { return bytes_; }
@@ -134,17 +151,44 @@ class Store {
   [[nodiscard]] Row row_of(Seq seq) const;
 
   /// Its memory comes back at a later `compact`.
-  void kill(const Entry& entry);
+  void kill(const Entry& entry) {
+    Page& page = *entry.page_;
+    entry->dead = 1;
+    if (++page.dead == (page.events.size() + 1) / 2) [[unlikely]]
+      half_dead_.push_back(entry.row());
+  }
   void compact();
 
   /// The first entry of the oldest page that the sweep has not passed, which it now has. None at the open page.
   [[nodiscard]] Entry sweep_page();
-  [[nodiscard]] Entry next_in_page(const Entry& entry) const;
+  [[nodiscard]] static Entry next_in_page(Entry entry) noexcept {
+    return ++entry.stored_ != std::to_address(entry.page_->events.end()) ? entry : Entry();
+  }
   void restart_sweep();
+  /// Changes at each restart, and is never zero.
+  [[nodiscard]] std::uint32_t sweep_number() const noexcept { return sweep_number_; }
   [[nodiscard]] Row swept_through() const noexcept { return swept_through_; }
   [[nodiscard]] std::size_t swept_bytes() const noexcept { return swept_bytes_; }
 
  private:
+  /// Fills in all but where and when it is.
+  [[gnu::always_inline]] static void fill(Stored& stored, const Event& event, NameId via) noexcept {
+    const std::uint64_t distance = event.cause == Seq::None ? 0 : raw(event.seq) - raw(event.cause);
+    const NameId upper = event.kind == EventKind::Enter ? via : event.guard;
+
+    stored.thread = event.thread;
+    stored.cause_distance = distance <= UINT32_MAX ? static_cast<std::uint32_t>(distance) : 0;
+    stored.machine = event.machine;
+    stored.state = event.state;
+    stored.name = event.name;
+    stored.site = event.site;
+    stored.kind = raw(event.kind) & 0xFU;
+    stored.outcome = raw(event.outcome) & 0x7U;
+    stored.forced = event.forced;
+    stored.isolated = event.isolated;
+    stored.extra = raw(event.target) | (std::uint32_t{raw(upper)} << 16U);
+  }
+
   template <class IsBefore>
   [[nodiscard]] Entry partition_point(IsBefore is_before) const;
   [[nodiscard]] std::size_t page_of(Row row) const;
@@ -160,11 +204,16 @@ class Store {
 
   std::deque<Shelf> pages_;
   Page* open_ = nullptr;
+  /// Copies of what the open page says: its last run, that run's index, and how many more events it takes.
+  Run open_run_{};
+  std::size_t open_run_index_ = 0;
+  std::size_t room_ = 0;
   /// A page's memory, kept so that a full store allocates none.
   std::vector<Stored> spare_;
   std::vector<Row> half_dead_;
   Row last_row_ = Row::None;
   Row swept_through_ = Row::None;
+  std::uint32_t sweep_number_ = 1;
   std::size_t bytes_ = 0;
   std::size_t swept_bytes_ = 0;
 };

@@ -7,7 +7,7 @@
 
 namespace statelens::detail::analysis {
 
-void Analyser::observe(const Event& event, const MachineInfo* machine) {
+void Analyser::examine(const Event& event, const MachineInfo* machine) {
   if (machine == nullptr) {
     if (const auto gap = gap_of(event); gap && gap->moved && !event.isolated) ++judge.blind_gaps;
     return;
@@ -17,10 +17,7 @@ void Analyser::observe(const Event& event, const MachineInfo* machine) {
     introduce(event, *machine);
   }
   const Case at{event, *machine, judge.machines[machine->index], judge.charts[raw(machine->chart)]};
-  const Schema& schema = *at.chart.schema;
-  if (at.chart.states.size() != schema.states.size() || at.chart.declared_counts.size() != schema.edges.size()) {
-    update_chart(machine->chart);
-  }
+  if (at.chart.batch != batch_) update_chart(machine->chart);
   if (at.record.unsettled) resettle(*machine, at.record);
 
   switch (event.kind) {
@@ -57,8 +54,10 @@ void Analyser::introduce(const Event& event, const MachineInfo& machine) {
 
 void Analyser::update_chart(ChartId id) {
   if (raw(id) >= judge.charts.size()) judge.charts.resize(raw(id) + std::size_t{1});
+  chart_count_ = judge.charts.size();
   ChartRecord& chart = judge.charts[raw(id)];
   chart.id = id;
+  chart.batch = batch_;
   chart.schema = judge.catalog.chart(id);
   const Schema& schema = *chart.schema;
   while (chart.states.size() < schema.states.size()) {
@@ -242,6 +241,7 @@ void Analyser::resettle(const MachineInfo& machine, MachineRecord& record) {
 }
 
 void Analyser::advance() {
+  ++batch_;
   for (const MachineId id : unsettled_) {
     const MachineInfo* machine = judge.timeline.machine(id);
     if (machine != nullptr && judge.machines[machine->index].unsettled) {

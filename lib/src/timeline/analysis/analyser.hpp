@@ -14,7 +14,10 @@ class Analyser {
  public:
   explicit Analyser(const Timeline& timeline) : judge(timeline) {}
 
-  void observe(const Event& event, const MachineInfo* machine);
+  void observe(const Event& event, const MachineInfo* machine) {
+    if (event.kind != EventKind::Trigger || machine == nullptr || !tells_nothing(event, *machine))
+      examine(event, machine);
+  }
   void advance();
   void forget(const MachineInfo& machine);
   void settle() { stuck_.settle(judge); }
@@ -23,6 +26,15 @@ class Analyser {
   Judge judge;
 
  private:
+  /// Most triggers move nothing, and are of a sort that has been seen before.
+  [[nodiscard]] bool tells_nothing(const Event& trigger, const MachineInfo& machine) const noexcept {
+    if (trigger.outcome == Outcome::Taken || trigger.outcome == Outcome::Held || raw(machine.chart) >= chart_count_)
+      return false;
+    const ChartRecord& chart = judge.charts[raw(machine.chart)];
+    return chart.batch == batch_ && UnhandledDetector::is_settled(chart, trigger.name) &&
+           (trigger.outcome != Outcome::Handled || !chart.has_internal_edges);
+  }
+  void examine(const Event& event, const MachineInfo* machine);
   void introduce(const Event& event, const MachineInfo& machine);
   void update_chart(ChartId id);
 
@@ -44,6 +56,8 @@ class Analyser {
   /// What follows from a command in the same step is the debugger's doing, in whichever machine.
   GameTime last_command_;
   std::size_t chart_bytes_ = 0;
+  std::size_t chart_count_ = 0;
+  std::uint64_t batch_ = 1;
 };
 
 }  // namespace statelens::detail::analysis

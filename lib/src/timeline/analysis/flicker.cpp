@@ -29,10 +29,11 @@ void FlickerDetector::watch(Judge& judge, const Case& at) {
     // Machines share watches, and the longer burst has the better claim.
     if (watch.machine != record.id && watch.machine != MachineId::None &&
         at.event.at.game - watch.burst_start <= judge.thresholds.flicker_span) {
-      const MachineInfo* owner = judge.timeline.machine(watch.machine);
-      if (owner != nullptr && judge.machines[owner->index].burst_changes >= record.burst_changes) return;
+      const MachineRecord& owner = judge.machines[watch.machine_index];
+      if (owner.id == watch.machine && owner.burst_changes >= record.burst_changes) return;
     }
     watch.machine = record.id;
+    watch.machine_index = at.machine.index;
     watch.burst_start = record.burst_start;
     watch.event = at.event.seq;
     watch.at = at.event.at;

@@ -42,6 +42,7 @@ class FlickerDetector {
   };
   struct Watch {
     MachineId machine = MachineId::None;
+    std::uint32_t machine_index = 0;
     GameTime burst_start;
     Seq event = Seq::None;
     Moment at;

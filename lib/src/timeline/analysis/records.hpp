@@ -85,6 +85,10 @@ struct ChartRecord {
   std::vector<StateRecord> states;
   std::uint64_t machines = 0;
   bool has_internal_edges = false;
+  /// The batch in which it was last compared with its schema, which only grows between batches.
+  std::uint64_t batch = 0;
+  /// Some of the triggers that it is known to handle, each at its id modulo the size.
+  std::array<NameId, 32> handled{};
 
   KeyTable<EdgePlace> places;
   /// The declared edges, sorted: the source and the target in the high half, and the index in the low.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "platform/prefetch.hpp"
 #include "timeline/analysis/words.hpp"
 
 namespace statelens::detail::analysis {
@@ -55,12 +56,6 @@ const MachineInfo* info_at(const Judge& judge, std::size_t index) {
   return index < judge.machines.size() ? judge.machines[index].info : nullptr;
 }
 
-void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-  __builtin_prefetch(address);
-#endif
-}
-
 }  // namespace
 
 void StuckDetector::end_long_stay(Judge& judge, const Case& at, const ActiveState& stay) {
@@ -102,21 +97,21 @@ void StuckDetector::settle(Judge& judge) {
 
 void StuckDetector::sweep(Judge& judge, std::size_t machines) {
   const std::size_t end = std::min(next_ + machines, judge.machines.size());
+  const GameTime now = judge.timeline.now().game;
   for (; next_ < end; ++next_) {
     // Each machine's states lie two cache misses away.
-    if (const MachineInfo* later = info_at(judge, next_ + 16)) prefetch(&later->active);
-    if (const MachineInfo* sooner = info_at(judge, next_ + 8)) prefetch(sooner->active.data());
-    visit(judge, judge.machines[next_]);
+    if (const MachineInfo* later = info_at(judge, next_ + 16)) platform::prefetch(&later->active);
+    if (const MachineInfo* sooner = info_at(judge, next_ + 8)) platform::prefetch(sooner->active.data());
+    visit(judge, judge.machines[next_], now);
   }
   if (next_ < judge.machines.size()) return;
   conclude(judge);
   next_ = 0;
 }
 
-void StuckDetector::visit(Judge& judge, MachineRecord& record) {
+void StuckDetector::visit(Judge& judge, MachineRecord& record, GameTime now) {
   if (record.id == MachineId::None || record.steered() || !judge.is_certain(record)) return;
   const MachineInfo* machine = record.info;
-  const GameTime now = judge.timeline.now().game;
   if (!machine->alive || is_flickering(judge, record, now)) return;
   ChartRecord& chart = judge.charts[raw(machine->chart)];
   // Innermost first, since that is the state to name.
@@ -125,10 +120,11 @@ void StuckDetector::visit(Judge& judge, MachineRecord& record) {
     if (stay->forced || raw(stay->state) >= chart.states.size()) continue;
     StateRecord& state = chart[stay->state];
     const GameTime length = now - std::max(stay->since.game, record.excused);
+    if (length <= (has_limit(state) ? state.limit : state.longest)) continue;
     const GameTime allowed = allowance(judge.thresholds, chart, state);
     if (has_limit(state)) {
       if (length > allowed) report(judge, *machine, record, *stay);
-    } else if (allowed != never && length > state.longest) {
+    } else if (allowed != never) {
       if (state.outlasting_so_far++ == 0 && !state.is_crowded) {
         state.is_crowded = true;
         crowded_.push_back({chart.id, stay->state});

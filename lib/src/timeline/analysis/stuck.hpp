@@ -37,7 +37,7 @@ class StuckDetector {
 
   static void end_long_stay(Judge& judge, const Case& at, const ActiveState& stay);
   void sweep(Judge& judge, std::size_t machines);
-  void visit(Judge& judge, MachineRecord& record);
+  void visit(Judge& judge, MachineRecord& record, GameTime now);
   void conclude(Judge& judge);
 
   std::size_t next_ = 0;

@@ -13,7 +13,12 @@ class UnhandledDetector {
     if (!unhandled && !any_unhandled_ && at.chart.schema->closed) return;
     const std::uint64_t key = std::uint64_t{raw(at.chart.id)} << 16U | raw(at.event.name);
     Use* use = uses_.find(key);
-    if (use == nullptr || !use->handled) learn(judge, at, key, use);
+    if (use == nullptr || !use->handled) return learn(judge, at, key, use);
+    at.chart.handled[raw(at.event.name) % at.chart.handled.size()] = at.event.name;
+  }
+  /// If true, `trigger` would do nothing.
+  [[nodiscard]] static bool is_settled(const ChartRecord& chart, NameId trigger) noexcept {
+    return chart.handled[raw(trigger) % chart.handled.size()] == trigger;
   }
 
   [[nodiscard]] std::size_t memory_bytes() const noexcept { return uses_.memory_bytes(); }
