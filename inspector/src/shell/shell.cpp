@@ -107,7 +107,9 @@ void Shell::take_keys(Panel& panel, bool focused) {
                      ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
   const bool were_taken = std::exchange(keys_were_taken_, taken);
   // Dear ImGui gives the focus to a program's only window unasked, and the game must not lose its keys to that.
-  clicked_into_ = focused && (clicked_into_ || ImGui::IsAnyMouseDown());
+  // The focus can come a frame after the press, when a quick click is already over.
+  clicked_into_ =
+      focused && (clicked_into_ || ImGui::IsAnyMouseDown() || ImGui::IsMouseReleased(ImGuiMouseButton_Left));
   panel.set_has_keyboard(clicked_into_ && !taken && !were_taken);
   if (clicked_into_) capture_keyboard();
   if (!panel.has_keyboard()) return;
