@@ -6,6 +6,7 @@
 #include <iostream>
 #include <random>
 
+#include "statelens/model/limits.hpp"
 #include "statelens/statelens.hpp"
 #include "statelens/timeline/analysis.hpp"
 #include "support/world.hpp"
@@ -123,6 +124,22 @@ TEST_F(Soak, AGameThatDoesNeitherIsBounded) {
   EXPECT_LE(late, early + early / 20);
   expect_every_event_to_be_accounted_for();
 }
+
+#ifdef NDEBUG
+TEST(PastTheLimit, NewMachinesRunUnrecorded) {
+  World world;
+  std::deque<Tracked<Mood>> machines;
+  for (std::size_t i = 0; i <= limits::machines; ++i) {
+    machines.emplace_back("Ant", Mood::Idle);
+    if (i % 50'000 == 0) world.frame();
+  }
+  machines.back() = Mood::Flee;
+  EXPECT_EQ(machines.back(), Mood::Flee);
+  EXPECT_EQ(world.timeline().totals().received, 2 * limits::machines);
+  EXPECT_THAT(world.live.status().warnings, ::testing::Contains(::testing::HasSubstr("too many machines")));
+  std::cout << "a living machine takes " << heap_bytes() / limits::machines << " bytes of heap\n";
+}
+#endif
 
 }  // namespace
 }  // namespace statelens::testing

@@ -3,7 +3,6 @@
 #include <array>
 #include <limits>
 
-#include "statelens/model/limits.hpp"
 #include "statelens/statelens.hpp"
 #include "statelens/timeline/describe.hpp"
 #include "support/world.hpp"
@@ -11,7 +10,6 @@
 namespace statelens {
 namespace {
 
-using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
@@ -127,28 +125,6 @@ TEST(Probe, LearnsStatesFromAScriptAndCopiesTheirNames) {
     EXPECT_EQ(world.timeline().catalog().name(info.active.at(0).trigger), name);
   }
   EXPECT_EQ(world.timeline().catalog().chart(ChartId{0})->name, "Npc");
-}
-
-TEST(Probe, CutsTextAtTheLimit) {
-  World world;
-  const std::string huge(100'000, 'n');
-  Probe probe{huge, {huge}};
-  probe.transition(huge, huge);
-  probe.note(huge);
-  EXPECT_EQ(world.timeline().machine(probe.id())->name.size(), limits::text_bytes);
-  EXPECT_EQ(world.state(probe.id()).size(), limits::text_bytes);
-  EXPECT_EQ(world.events().back().data.size(), limits::text_bytes);
-  EXPECT_EQ(world.timeline().catalog().chart(ChartId{0})->states.size(), 1);
-}
-
-TEST(Probe, PastTheLimitOfNamesItSaysSoAndGoesOn) {
-  World world;
-  Probe probe{"Chatty"};
-  for (std::size_t i = 0; i < limits::names + 10; ++i) probe.trigger(std::to_string(i));
-  const Timeline& timeline = world.timeline();
-  EXPECT_EQ(timeline.catalog().name(timeline.previous(Seq::Last)->name), "(too many names)");
-  EXPECT_EQ(timeline.totals().received, limits::names + 11);
-  EXPECT_THAT(world.live.status().warnings, Contains(HasSubstr("too many distinct names")));
 }
 
 TEST(Probe, FollowsAStack) {

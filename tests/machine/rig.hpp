@@ -14,6 +14,11 @@
 
 namespace statelens::testing {
 
+inline std::size_t count(const std::vector<Event>& events, EventKind kind) {
+  return static_cast<std::size_t>(
+      std::count_if(events.begin(), events.end(), [&](const Event& event) { return event.kind == kind; }));
+}
+
 class Rig : public ::testing::Test {
  protected:
   using Builder = StateBuilder<NoSubject, void>;

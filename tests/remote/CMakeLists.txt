@@ -1,1 +1,1 @@
-statelens_test(remote SOURCES link_test.cpp socket_test.cpp LINK statelens::remote)
+statelens_test(remote SOURCES link_test.cpp protocol_test.cpp socket_test.cpp LINK statelens::remote)

@@ -208,9 +208,16 @@ TEST_P(RandomRun, ShowsOnlyWhatHappenedAndSoDoesAReaderThatLags) {
     EXPECT_EQ(truth.check(copy) - counter.gaps + copy.totals().lost, totals.received);
     EXPECT_EQ(copy.totals().living_machines, totals.living_machines);
     for (const MachineId id : timeline.machines_of(ChartId{0})) {
-      if (timeline.machine(id)->alive) {
-        EXPECT_EQ(copy.machine(id)->active, timeline.machine(id)->active);
-      }
+      if (!timeline.machine(id)->alive) continue;
+      // A trigger that was evicted before the reader had it is unknown there, even if its Enter was not.
+      const auto as_far_as_it_knows = [&copy](ActiveStates states) {
+        for (ActiveState& state : states) {
+          const auto entered = copy.event(state.entered);
+          if (entered && !copy.event(entered->cause)) state.trigger = NameId::None;
+        }
+        return states;
+      };
+      EXPECT_EQ(as_far_as_it_knows(copy.machine(id)->active), as_far_as_it_knows(timeline.machine(id)->active));
     }
   }
   world.live.remove_observer(truth);

@@ -1,0 +1,82 @@
+// A game and its viewers, joined without sockets and on a clock of the test's own.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <list>
+
+#include "remote/host.hpp"
+#include "remote/wire.hpp"
+#include "support/world.hpp"
+
+namespace statelens::testing {
+
+inline constexpr remote::Duration frame_time = std::chrono::milliseconds(20);
+
+struct Viewer {
+  Viewer(remote::Host& host, const remote::AttachOptions& options)
+      : client("test", options), wire(host, client.uplink()) {}
+
+  remote::Client client;
+  Wire wire;
+};
+
+struct Rig {
+  explicit Rig(ListenOptions options = {}, std::size_t budget = Live::default_budget)
+      : world(budget), host(world.live, std::move(options)) {}
+
+  void talk() {
+    host.pass(frame_time);
+    for (Viewer& viewer : viewers) {
+      viewer.wire.pass(frame_time);
+      if (!viewer.wire.viewer_frozen) viewer.client.refresh();
+    }
+  }
+  void run(remote::Duration time = 5 * frame_time) {
+    for (; time > remote::Duration{}; time -= frame_time) {
+      if (marks_frames) running = world.frame();
+      talk();
+    }
+  }
+  Viewer& attach(const remote::AttachOptions& options = {}) {
+    Viewer& viewer = viewers.emplace_back(host, options);
+    run();
+    return viewer;
+  }
+  Reply apply(Viewer& viewer, Command command) {
+    const auto answer = std::make_shared<Reply>(Reply{false, "(no reply)"});
+    viewer.client.submit(std::move(command), [answer](const Reply& reply) { *answer = reply; });
+    run();
+    return *answer;
+  }
+  /// A pause, a hold, an override and a breakpoint.
+  void meddle(Viewer& viewer) {
+    Command guard = door.command(CommandKind::Override);
+    guard.name = "unlocked";
+    guard.value = false;
+    const Command breakpoint{.kind = CommandKind::AddBreakpoint, .breakpoint = {.state = "Open"}};
+    for (const Command& command : {door.command(CommandKind::Hold, Door::locked), guard, breakpoint, Command{}}) {
+      const Reply reply = apply(viewer, command);
+      ASSERT_TRUE(reply.applied) << reply.message;
+    }
+    ASSERT_FALSE(running);
+  }
+  /// What the game says to a peer that has sent `bytes`, and whether it then keeps the connection.
+  std::pair<std::string, remote::Conversation::Wish> answer_to(std::string_view bytes) {
+    const auto guest = host.connected();
+    guest->hear(bytes);
+    run(frame_time);
+    std::string said;
+    guest->speak(said);
+    return {said, guest->wish()};
+  }
+
+  World world;
+  Door door;
+  remote::Host host;
+  std::list<Viewer> viewers;
+  bool marks_frames = true;
+  bool running = true;
+};
+
+}  // namespace statelens::testing
