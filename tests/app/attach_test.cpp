@@ -39,7 +39,7 @@ struct Game : Process {
 };
 
 Game demo(const Words& options = {}, const Words& environment = {}, const std::string& port = "0") {
-  return {joined({STATELENS_BIN_DIR "/statelens-demo", "--headless", "--listen", port}, options), environment};
+  return {joined({demo_program, "--headless", "--listen", port}, options), environment};
 }
 
 void expect_refusal(const Words& arguments, std::string_view cause, const Words& environment = {}) {
@@ -85,7 +85,7 @@ TEST(Scripts, EachFailureNamesItsCause) {
   expect_refusal({"list", "seven"}, "is not [HOST:]PORT");
   expect_refusal({"list", game.port, "--timeout", "1,5"}, "number of seconds");
   expect_refusal({"record", game.port, "-o", "/no/such/folder/x"}, "/no/such/folder/x");
-  const Ran second = run({STATELENS_BIN_DIR "/statelens-demo", "--headless", "--listen", game.port});
+  const Ran second = run({demo_program, "--headless", "--listen", game.port});
   EXPECT_EQ(second.status, 2);
   EXPECT_THAT(second.err, HasSubstr("already in use"));
 }
@@ -128,7 +128,7 @@ TEST(Scripts, AStoppedGameHasNotAnsweredInTimeAndIsLeftNoCommand) {
 }
 
 TEST(OneCall, ListensOnlyWhenAskedAndCanBeReadOnly) {
-  const std::string program = STATELENS_BIN_DIR "/statelens_test_listener";
+  const std::string program = listener_program;
   EXPECT_EQ(run({program, "--once"}, {"STATELENS_LISTEN="}).err, "");
   const Ran mistyped = run({program, "--once"}, {"STATELENS_LISTEN=0", "STATELENS_READ_ONLY=yes"});
   EXPECT_EQ(mistyped.status, 0);
@@ -141,7 +141,7 @@ TEST(OneCall, ListensOnlyWhenAskedAndCanBeReadOnly) {
 }
 
 TEST(OneCall, AReturnFromMainGivesViewersTheLastEvent) {
-  Game game({STATELENS_BIN_DIR "/statelens_test_listener"}, {"STATELENS_LISTEN=0"});
+  Game game({listener_program}, {"STATELENS_LISTEN=0"});
   const Scratch scratch;
   Process recorder({statelens_program, "record", game.port, "-o", scratch.path("run")});
   ASSERT_TRUE(eventually([&] { return !scratch.read("run").empty(); }));

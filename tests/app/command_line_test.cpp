@@ -95,7 +95,7 @@ TEST(Info, SumsUpAFile) {
 
 TEST(Info, SaysWhereACrashLeftEachThreadAndWhichTransitionItBrokeOff) {
   const Scratch scratch;
-  run({STATELENS_BIN_DIR "/statelens_test_game", "mid-transition"}, {"STATELENS_TRACE=" + scratch.path("t")});
+  run({game_program, "mid-transition"}, {"STATELENS_TRACE=" + scratch.path("t")});
   const Ran ran = run_statelens({"info", scratch.path("t")});
   EXPECT_EQ(ran.status, 0);
   EXPECT_THAT(ran.out,

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "desktop/process.hpp"
+#include "support/programs.hpp"
 
 namespace statelens::testing {
-
-inline constexpr const char* statelens_program = STATELENS_BIN_DIR "/statelens";
 
 struct Ran {
   int status = 0;

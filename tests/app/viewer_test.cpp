@@ -47,7 +47,7 @@ TEST_F(Viewer, RefusesABadFileThenOpensAGoodOneAndRemembersIt) {
 }
 
 TEST_F(Viewer, OpensACrashOnItsLastEvent) {
-  run({STATELENS_BIN_DIR "/statelens_test_game", "mid-transition"}, {"STATELENS_TRACE=" + scratch.path("crash")});
+  run({game_program, "mid-transition"}, {"STATELENS_TRACE=" + scratch.path("crash")});
   const Process viewer({statelens_program, scratch.path("crash")}, environment());
   desktop.adopt_window("crash - statelens");
   // Under the heading: the unfinished transition, the thread that was in it, and the other thread.

@@ -54,10 +54,18 @@ void frames(benchmark::State& state, Setup setup) {
   state.counters["worst_ms"] = times.back();
 }
 
+/// Counts the records that a history hides too, such as a guard's changed result.
+struct RecordCounter final : statelens::Observer {
+  void observe(const statelens::Event& /*event*/, const statelens::MachineInfo* /*machine*/) override { ++records; }
+  double records = 0;
+};
+
 /// A minute of play, which the default budget holds whole.
 void size(benchmark::State& state) {
   const ScratchFile file;
+  RecordCounter counter;
   Live live;
+  live.add_observer(counter);
   auto recording = Recording::start(live, file.path);
   if (!recording) return state.SkipWithError(recording.error().message.c_str());
   demo::Game game(live, *demo::find_scene("crowd"), crowd);
@@ -70,17 +78,18 @@ void size(benchmark::State& state) {
   if (!closed || totals.lost + totals.evicted != 0) return state.SkipWithError("the history is not whole");
   const auto events = static_cast<double>(totals.received);
   state.counters["events"] = events;
+  state.counters["records"] = counter.records;
   state.counters["disk_bytes"] = static_cast<double>(std::filesystem::file_size(file.path)) / events;
   state.counters["memory_bytes"] = static_cast<double>(totals.memory_bytes) / events;
 }
 
-void ten_minutes(benchmark::internal::Benchmark* row) {
-  row->Iterations(36'000)->UseManualTime()->Unit(benchmark::kMillisecond);
+void five_minutes(benchmark::internal::Benchmark* row) {
+  row->Iterations(18'000)->UseManualTime()->Unit(benchmark::kMillisecond);
 }
 
-BENCHMARK_CAPTURE(frames, , Setup::Off)->Name("crowd/frame_off")->Apply(ten_minutes);
-BENCHMARK_CAPTURE(frames, , Setup::On)->Name("crowd/frame_on")->Apply(ten_minutes);
-BENCHMARK_CAPTURE(frames, , Setup::File)->Name("crowd/frame_file")->Apply(ten_minutes);
+BENCHMARK_CAPTURE(frames, , Setup::Off)->Name("crowd/frame_off")->Apply(five_minutes);
+BENCHMARK_CAPTURE(frames, , Setup::On)->Name("crowd/frame_on")->Apply(five_minutes);
+BENCHMARK_CAPTURE(frames, , Setup::File)->Name("crowd/frame_file")->Apply(five_minutes);
 BENCHMARK(size)->Name("crowd/size")->Iterations(3'600)->Unit(benchmark::kMillisecond);
 
 }  // namespace

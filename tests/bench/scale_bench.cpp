@@ -59,7 +59,7 @@ void machines(benchmark::State& state) {
     std::deque<Probe> probes;
     for (std::size_t i = 1; i <= size; ++i) {
       probes.emplace_back("Ant").enter("Idle");
-      if (i % 10'000 == 0) live.frame(1);
+      if (i % 10'000 == 0) live.frame(1.0 / 60);
     }
     return live.timeline().totals().received == 2 * size;
   });
@@ -68,7 +68,8 @@ void machines(benchmark::State& state) {
 void script(benchmark::State& state) {
   std::string text;
   for (auto frame = state.range(); frame > 0; --frame) text += std::to_string(frame) + " force Cube MouseDown\n";
-  in_a_world(state, [&](Live& /*live*/, std::size_t size) {
+  in_a_world(state, [&](Live& live, std::size_t size) {
+    live.frame(1);
     const auto parsed = demo::parse_script(text);
     return parsed && parsed->size() == size;
   });

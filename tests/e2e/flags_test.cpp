@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "desktop/process.hpp"
+#include "support/programs.hpp"
 
 namespace statelens::testing {
 namespace {
@@ -16,7 +17,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 Words demo(Words flags) {
-  flags.insert(flags.begin(), STATELENS_BIN_DIR "/statelens-demo");
+  flags.insert(flags.begin(), demo_program);
   return flags;
 }
 
@@ -96,7 +97,7 @@ TEST(Flags, ACrashLeavesItsLastFrameInTheTrace) {
   const std::string script = scratch.write("s.txt", "10 point cube\n20 down mouse\n20 crash");
   Process run{demo({"--headless", "--script", script, "--frames", "50", "--record", scratch.path("t")})};
   EXPECT_EQ(run.wait(), 128 + SIGKILL);
-  EXPECT_THAT(entered(output_of({STATELENS_BIN_DIR "/statelens", "dump", scratch.path("t"), "--format", "jsonl"})),
+  EXPECT_THAT(entered(output_of({statelens_program, "dump", scratch.path("t"), "--format", "jsonl"})),
               ElementsAre("0 Default", "10 MouseOver", "20 MouseDown"));
 }
 
@@ -108,8 +109,8 @@ TEST(Flags, EachScenesSampleScriptPlaysAndGivesNoFindings) {
     const std::string dump = output_of(demo({"--headless", "--scene", scene, "--agents", "400", "--script", script,
                                              "--frames", "400", "--record", trace, "--dump"}));
     EXPECT_GT(entered(dump).size(), 2U) << scene;
-    EXPECT_TRUE(dump == output_of({STATELENS_BIN_DIR "/statelens", "dump", trace, "--format", "jsonl"})) << scene;
-    EXPECT_EQ(output_of({STATELENS_BIN_DIR "/statelens", "check", trace, "--format", "jsonl"}), "") << scene;
+    EXPECT_TRUE(dump == output_of({statelens_program, "dump", trace, "--format", "jsonl"})) << scene;
+    EXPECT_EQ(output_of({statelens_program, "check", trace, "--format", "jsonl"}), "") << scene;
   }
 }
 
@@ -119,9 +120,8 @@ TEST(Flags, AListeningDemoCanBeForced) {
   ASSERT_TRUE(eventually([&] { return run.err().find(mark) != std::string::npos; }));
   std::string address;
   std::istringstream{run.err().substr(run.err().find(mark) + mark.size())} >> address;
-  output_of({STATELENS_BIN_DIR "/statelens", "force", address, "Vending", "HasCoin"});
-  EXPECT_THAT(output_of({STATELENS_BIN_DIR "/statelens", "list", address}),
-              ::testing::ContainsRegex("Vending.*HasCoin"));
+  output_of({statelens_program, "force", address, "Vending", "HasCoin"});
+  EXPECT_THAT(output_of({statelens_program, "list", address}), ::testing::ContainsRegex("Vending.*HasCoin"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "desktop/desktop.hpp"
+#include "support/programs.hpp"
 
 namespace statelens::testing {
 namespace {
@@ -35,8 +36,7 @@ class Demo {
  public:
   explicit Demo(int scale = 1)
       : desktop{1280 * scale, 800 * scale},
-        process{{STATELENS_BIN_DIR "/statelens-demo", "--dump"},
-                {desktop.variable(), "STATELENS_SCALE=" + std::to_string(scale)}},
+        process{{demo_program, "--dump"}, {desktop.variable(), "STATELENS_SCALE=" + std::to_string(scale)}},
         window{desktop.adopt_window("statelens demo")} {}
 
   void point(Point at) { desktop.move_pointer(at.x, at.y); }
@@ -138,9 +138,7 @@ TEST(Window, AScriptedRunSavesItsLastFrame) {
   const Desktop desktop{1280, 800};
   const Scratch scratch;
   const auto save_as = [&](const std::string& name) {
-    return Process{{STATELENS_BIN_DIR "/statelens-demo", "--frames", "5", "--screenshot", scratch.path(name)},
-                   {desktop.variable()}}
-        .wait();
+    return Process{{demo_program, "--frames", "5", "--screenshot", scratch.path(name)}, {desktop.variable()}}.wait();
   };
   ASSERT_EQ(save_as("画面 1.png"), 0);
   // The signature, then the header's width and height.

@@ -82,6 +82,26 @@ TEST(Eviction, DestroyedMachinesAndLongNotesStayWithinTheBudget) {
   EXPECT_EQ(world.events(diarist.id()).back().data, essay);
 }
 
+TEST(Eviction, BeginsAPageAtATimeInACrowd) {
+  World world(24 * small_budget);
+  std::list<Probe> guards;
+  for (int i = 0; i < 2'000; ++i) {
+    Probe& guard = guards.emplace_back("Guard");
+    for (const char* state : {"Duty", "Mind", "Calm", "Weapon", "Holstered", "Patrol"}) guard.enter(state);
+  }
+  auto guard = guards.begin();
+  std::uint64_t evicted = 0;
+  for (int frame = 0; evicted < 40'000; ++frame) {
+    for (int i = 0; i < 100; ++i) {
+      guard->transition("turn", frame % 2 == 0 ? "Rest" : "Patrol");
+      if (++guard == guards.end()) guard = guards.begin();
+    }
+    world.frame();
+    const std::uint64_t before = std::exchange(evicted, world.timeline().totals().evicted);
+    ASSERT_LE(evicted - before, 4'096) << "in frame " << frame;
+  }
+}
+
 /// Machines that nest, come and go, and cause each other's events, all at random.
 class RandomGame {
  public:

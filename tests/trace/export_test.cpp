@@ -63,6 +63,7 @@ TEST_F(Exports, JsonLinesGiveEachEventItsKeys) {
 
   std::vector<Json> all = rows();
   std::vector<std::string> kinds;
+  kinds.reserve(all.size());
   for (Json& row : all) kinds.push_back(row["kind"].get<std::string>() + (row["forced"] ? "!" : ""));
   ASSERT_THAT(kinds, ElementsAre("create", "enter", "trigger", "exit", "enter", "value", "trigger", "command", "exit!",
                                  "enter!"));

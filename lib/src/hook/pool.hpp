@@ -32,6 +32,7 @@ class Pool {
   [[nodiscard]] Node* take() noexcept;
   void give_back(Node& node) noexcept;
 
+  [[nodiscard]] bool empty() const noexcept { return free_.load(std::memory_order_relaxed) == 0; }
   [[nodiscard]] bool nearly_empty() const noexcept {
     return free_.load(std::memory_order_relaxed) * 8 <= nodes_.size();
   }

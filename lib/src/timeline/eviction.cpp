@@ -100,7 +100,9 @@ bool History::sweep_again_keeping_less() {
 }
 
 void History::keep_to_budget() {
-  if (memory_bytes() <= budget) return;
+  // A crowd's first pages free next to nothing, so a start at the budget would sweep many in one frame.
+  const std::size_t early_start = budget - (budget / 16);
+  if (memory_bytes() <= early_start) return;
   const std::size_t fair_share =
       budget / 2 / bytes_per_event / (lanes_per_machine * std::max<std::size_t>(roster.living(), 1));
   const bool roomy = store.swept_bytes() < store.memory_bytes() / 8 && store.swept_through() != Row::None;
