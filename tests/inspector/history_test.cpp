@@ -255,6 +255,7 @@ TEST_F(History, WhyFollowsCausesAcrossMachinesAndJumpsAlongThem) {
   screen.frames(3);
   screen.click("for *");
   EXPECT_THAT(line_of("saw player"), HasSubstr("Lookout Trigger saw player history_test.cpp:"));
+  EXPECT_SHOWN("It began in Lookout:*");
   screen.click("saw player");
   EXPECT_EQ(inspector.selected(), guard.id());
   EXPECT_EQ(world.timeline().event(inspector.cursor())->kind, EventKind::Trigger);

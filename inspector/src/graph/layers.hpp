@@ -52,7 +52,7 @@ class Layers {
   [[nodiscard]] const Item& item(Index index) const { return items_[index]; }
   [[nodiscard]] ui::Point size() const { return size_; }
   /// From the low end to the high one; of a loop, there and back.
-  [[nodiscard]] std::vector<ui::Point> path(Index line) const;
+  [[nodiscard]] std::vector<ui::Point> path(Index index) const;
 
  private:
   struct Line {

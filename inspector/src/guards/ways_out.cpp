@@ -26,7 +26,7 @@ std::optional<bool> Way::result() const {
 std::string Way::cause(const Catalog& catalog) const {
   if (edge.kind == EdgeKind::Timeout) return "after " + format_duration(edge.after.ns);
   if (edge.trigger == NameId::None) return edge.guard != NameId::None ? shown(catalog.name(edge.guard)) : "its code";
-  const std::string trigger = shown(catalog.name(edge.trigger));
+  std::string trigger = shown(catalog.name(edge.trigger));
   if (edge.guard == NameId::None || edge.guard == edge.trigger) return trigger;
   return trigger + " if " + shown(catalog.name(edge.guard));
 }

@@ -23,7 +23,7 @@ Seq predecessor(Seq seq) { return seq == Seq::None ? seq : Seq{raw(seq) - 1}; }
 
 /// The nearby row that `row` repeats, looking from `nearest` and never past a change.
 template <class Iterator>
-Iterator find_repeated(Iterator nearest, Iterator end, const Row& row) {
+Iterator find_repeated(Iterator nearest, const Iterator& end, const Row& row) {
   for (std::ptrdiff_t looked = 0; nearest != end && looked < fold_reach && nearest->foldable(); ++nearest, ++looked) {
     if (nearest->repeats(row)) return nearest;
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "common/format.hpp"
 #include "common/widgets.hpp"
@@ -13,11 +14,16 @@ namespace {
 
 constexpr std::size_t longest_chain = 1'000;
 
+/// Last for none, as when the cursor has been scrubbed to a frame between events.
+Seq selected_event(const Panel& panel) {
+  const auto event = panel.in_past() ? panel.timeline().event(panel.cursor()) : std::nullopt;
+  return event && event->at.frame == panel.cursor_time().frame ? event->seq : Seq::Last;
+}
+
 }  // namespace
 
 void Why::update(const Panel& panel) {
-  if (panel.cursor() == cursor_) return;
-  cursor_ = panel.cursor();
+  if (const Seq selected = selected_event(panel); std::exchange(cursor_, selected) == selected) return;
   const auto on_chain =
       std::find_if(chain_.begin(), chain_.end(), [this](const Row& row) { return row.first.seq == cursor_; });
   if (on_chain != chain_.end() && (end_ != End::TooLong || on_chain + 1 != chain_.end())) return;
@@ -26,7 +32,7 @@ void Why::update(const Panel& panel) {
   top_ = 0;
   end_ = End::Root;
   painter_ = {};
-  for (Seq seq = panel.in_past() ? cursor_ : Seq::None; seq != Seq::None; seq = chain_.back().first.cause) {
+  for (Seq seq = cursor_ != Seq::Last ? cursor_ : Seq::None; seq != Seq::None; seq = chain_.back().first.cause) {
     const auto event = panel.timeline().event(seq);
     if (!event || chain_.size() == longest_chain) {
       end_ = event ? End::TooLong : End::Evicted;
@@ -62,6 +68,11 @@ void Why::draw(Panel& panel) {
     text("The chain goes on: click its last event for more.", Tone::Dim);
   } else if (chain_.size() == 1) {
     text("No earlier event caused this: its source line did.", Tone::Dim);
+  } else if (const MachineInfo* first = timeline.machine(chain_.back().first.machine);
+             first != nullptr && first != machine) {
+    // The start of a long chain is the answer, and may be scrolled out of sight.
+    text("It began in " + shown(first->name) + ": " + format_count(chain_.size(), "event") + ", latest first.",
+         Tone::Dim);
   } else {
     text(format_count(chain_.size(), "event") + ", each caused by the one below it.", Tone::Dim);
   }
