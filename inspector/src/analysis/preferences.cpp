@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "statelens/timeline/analysis.hpp"
 
@@ -16,7 +17,7 @@ using Numbers = std::array<std::int64_t, number_keys.size()>;
 constexpr std::int64_t unset = -1;
 
 Numbers to_numbers(const Thresholds& t) {
-  return {t.flicker_changes, t.flicker_span.ns,  static_cast<std::int64_t>(t.stuck_factor * 100 + 0.5),
+  return {t.flicker_changes, t.flicker_span.ns,  std::llround(t.stuck_factor * 100),
           t.stuck_after.ns,  t.transient_visits, t.unhandled_sends};
 }
 

@@ -18,6 +18,7 @@ Cause record_command(Slot& slot, CommandKind kind, StateId state, NameId name = 
 }
 
 /// Null, or why the machine refused. The handler is a copy, since the call may destroy the machine.
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 const char* call(Slot& slot, const Handler handler, const char* (*fallback)(Probe&, const Request&),
                  const Request& request) {
   Probe& probe = *probe_of(slot);

@@ -12,8 +12,9 @@ constexpr Duration refresh_time = std::chrono::milliseconds(100);
 
 template <class Message>
 bool assign(Message& target, std::optional<Message> message) {
-  if (message) target = *std::move(message);
-  return message.has_value();
+  if (!message) return false;
+  target = *std::move(message);
+  return true;
 }
 
 const char* label_of(LinkState state) {
@@ -80,8 +81,9 @@ bool Client::take(const Uplink::News& frame) {
   switch (frame.type) {
     case FrameType::Welcome: {
       auto origin = read_welcome(frame.bytes);
-      if (origin) begin_run(frame.call, *std::move(origin));
-      return origin.has_value();
+      if (!origin) return false;
+      begin_run(frame.call, *std::move(origin));
+      return true;
     }
     case FrameType::Events: {
       const Result<Batch> batch = decoder_.decode(frame.bytes);

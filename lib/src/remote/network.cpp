@@ -16,6 +16,7 @@
 #include <asio/write.hpp>
 #include <cstdio>
 #include <cstdlib>
+#include <tuple>
 #include <vector>
 
 #include "remote/system.hpp"
@@ -61,8 +62,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Connection(tcp::socket socket, std::unique_ptr<Conversation> conversation)
       : socket_(std::move(socket)), conversation_(std::move(conversation)) {
     keep_from_children(handle_of(socket_));
-    socket_.set_option(tcp::no_delay(true), ignored_);
-    socket_.set_option(tcp::socket::keep_alive(true), ignored_);
+    std::ignore = socket_.set_option(tcp::no_delay(true), ignored_);
+    std::ignore = socket_.set_option(tcp::socket::keep_alive(true), ignored_);
   }
 
   [[nodiscard]] bool is_open() const { return conversation_ != nullptr; }
@@ -82,7 +83,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void close() {
     conversation_.reset();
-    socket_.close(ignored_);
+    std::ignore = socket_.close(ignored_);
   }
 
  private:
@@ -102,7 +103,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (out_.empty()) {
       // Closing with bytes unread would reset the connection, and the other end could lose the last of ours.
       has_finished_ = conversation_->wish() == Wish::Finish;
-      if (has_finished_) socket_.shutdown(tcp::socket::shutdown_send, ignored_);
+      if (has_finished_) std::ignore = socket_.shutdown(tcp::socket::shutdown_send, ignored_);
       return;
     }
     writing_ = true;

@@ -102,6 +102,7 @@ class Lane {
 template <class T>
 [[nodiscard]] std::size_t heap_bytes(const std::vector<T>& vector) noexcept {
   constexpr std::size_t allocator_overhead = 16;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
   return vector.capacity() == 0 ? 0 : (vector.capacity() * sizeof(T)) + allocator_overhead;
 }
 

@@ -107,8 +107,9 @@ void ChunkStore::release(Place place) {
     place.size += after->second;
     free_.erase(after);
   }
-  auto before = free_.lower_bound(place.offset);
-  if (before != free_.begin() && (--before)->first + before->second == place.offset) {
+  const auto next = free_.lower_bound(place.offset);
+  const auto before = next == free_.begin() ? free_.end() : std::prev(next);
+  if (before != free_.end() && before->first + before->second == place.offset) {
     before->second += place.size;
   } else {
     free_.emplace(place.offset, place.size);

@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <system_error>
+#include <tuple>
 
 #include "trace/file.hpp"
 
@@ -30,8 +31,7 @@ constinit std::array<Mapping, 16> mappings;
 void detach_mappings() {
   for (Mapping& mapping : mappings) {
     if (void* address = mapping.address.exchange(nullptr)) {
-      static_cast<void>(
-          mmap(address, mapping.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0));
+      std::ignore = mmap(address, mapping.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
     }
   }
 }
