@@ -1,6 +1,7 @@
 // Readers ignore bytes past the fields that they know, so that a later version can add fields at the end.
 #include "statelens/model/payload.hpp"
 
+#include "model/bytes_of.hpp"
 #include "model/codec.hpp"
 #include "model/encode.hpp"
 #include "statelens/model/limits.hpp"
@@ -9,6 +10,7 @@ namespace statelens {
 namespace {
 
 using detail::ByteReader;
+using detail::bytes_of;
 using detail::ByteWriter;
 
 enum TraitBit : unsigned { can_force = 1, can_hold = 2, can_send = 4, sampled = 8, stack = 16 };
@@ -28,14 +30,6 @@ Identity read_identity(ByteReader& in) {
   return {chart,
           {has(can_force), has(can_hold), has(can_send), has(sampled), has(stack)},
           in.take(in.number(limits::text_bytes))};
-}
-
-template <class Write>
-std::string bytes_of(Write write) {
-  std::string bytes;
-  ByteWriter out(bytes);
-  write(out);
-  return bytes;
 }
 
 template <class Read>

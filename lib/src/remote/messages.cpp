@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/bytes_of.hpp"
 #include "model/codec.hpp"
 #include "remote/limits.hpp"
 #include "statelens/detail/text.hpp"
@@ -11,6 +12,7 @@ namespace statelens::remote {
 namespace {
 
 using detail::ByteReader;
+using detail::bytes_of;
 using detail::ByteWriter;
 
 constexpr std::size_t most_origin_bytes = 1'000;
@@ -18,14 +20,6 @@ constexpr std::size_t most_sentence_bytes = 2'000;
 constexpr std::size_t most_warnings = 64;
 /// Three of these fit a frame.
 constexpr std::size_t most_list_bytes = std::size_t{2} << 20U;
-
-template <class Write>
-std::string bytes_of(Write write) {
-  std::string bytes;
-  ByteWriter out(bytes);
-  write(out);
-  return bytes;
-}
 
 template <class Message>
 std::optional<Message> if_whole(const ByteReader& in, Message message) {
