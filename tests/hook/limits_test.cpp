@@ -106,5 +106,32 @@ TEST(PastTheLimit, AFurtherThreadsEventsAreCountedAsLost) {
   for (const Probe& probe : probes) EXPECT_EQ(world.state(probe.id()), "Busy");
 }
 
+TEST(PastTheLimit, MoreThreadsThanBlocksDoNotStopTheRecording) {
+  World world{std::size_t{2} << 20U};
+  std::deque<Probe> probes;
+  constexpr int workers = 20;
+  std::latch all_have_recorded{workers};
+  std::vector<std::thread> threads;
+  threads.reserve(workers);
+  for (int i = 0; i < workers; ++i) {
+    threads.emplace_back([&probe = probes.emplace_back("Worker"), &all_have_recorded] {
+      probe.enter("Busy");
+      all_have_recorded.arrive_and_wait();
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  world.frame();
+  world.frame();
+  const std::uint64_t lost = world.timeline().totals().lost;
+  EXPECT_GT(lost, 0);
+  for (int i = 0; i < 5'000; ++i) {
+    probes.front().transition(std::to_string(i % 2));
+    if (i % 100 == 0) world.frame();
+  }
+  EXPECT_EQ(world.timeline().totals().lost, lost);
+  EXPECT_EQ(world.state(probes.front().id()), "1");
+  EXPECT_EQ(world.state(probes.back().id()), "Busy");
+}
+
 }  // namespace
 }  // namespace statelens

@@ -42,6 +42,25 @@ void seal(Stream& stream) noexcept {
   stream.node = nullptr;
 }
 
+/// Seals every thread's block, and calls `meanwhile` before any can take another.
+template <class Threads, class Meanwhile>
+void take_back_blocks(const Threads& threads, Meanwhile meanwhile) {
+  const auto wait_for_writers = [&] {
+    platform::fence_all_threads();
+    for (const auto& thread : threads) {
+      while (thread->stream.busy.load(std::memory_order_acquire)) std::this_thread::yield();
+    }
+  };
+  // First no one may take a new block, and then no one may write in the one that they have.
+  for (const auto& thread : threads) thread->stream.interrupted.store(true, std::memory_order_relaxed);
+  wait_for_writers();
+  for (const auto& thread : threads) thread->stream.block.store(&full_block, std::memory_order_relaxed);
+  wait_for_writers();
+  for (const auto& thread : threads) seal(thread->stream);
+  meanwhile();
+  for (const auto& thread : threads) thread->stream.interrupted.store(false, std::memory_order_release);
+}
+
 bool mostly_written_by(const Stream& stream, MachineId machine) noexcept {
   if (stream.node == nullptr || machine == MachineId::None) return false;
   std::size_t own = 0;
@@ -193,28 +212,22 @@ void Streams::recycle(const DrainMark& mark) {
   for (; !retained_.empty() && retained_.front().batch <= released; retained_.pop_front()) {
     pool_->give_back(*retained_.front().node);
   }
+  // With more threads than blocks, quiet and ended ones would hold them all for ever. The next recycling frees these.
+  if (pool_->empty() && retained_.empty()) {
+    const std::scoped_lock lock(mutex_);
+    take_back_blocks(threads_, [] {});
+  }
 }
 
 void Streams::release(std::uint64_t batch) noexcept { released_.store(batch, std::memory_order_release); }
 
 std::unique_ptr<Pool> Streams::replace_pool(std::unique_ptr<Pool> pool) {
   const std::scoped_lock lock(mutex_);
-  const auto wait_for_writers = [this] {
-    platform::fence_all_threads();
-    for (const auto& thread : threads_) {
-      while (thread->stream.busy.load(std::memory_order_acquire)) std::this_thread::yield();
-    }
-  };
-  // First no one may take a new block, and then no one may write in the one that they have.
-  for (const auto& thread : threads_) thread->stream.interrupted.store(true, std::memory_order_relaxed);
-  wait_for_writers();
-  for (const auto& thread : threads_) thread->stream.block.store(&full_block, std::memory_order_relaxed);
-  wait_for_writers();
-  for (const auto& thread : threads_) seal(thread->stream);
-  pool_.swap(pool);
-  retained_.clear();
-  durable_.store(pool_->header() != nullptr, std::memory_order_release);
-  for (const auto& thread : threads_) thread->stream.interrupted.store(false, std::memory_order_release);
+  take_back_blocks(threads_, [&] {
+    pool_.swap(pool);
+    retained_.clear();
+    durable_.store(pool_->header() != nullptr, std::memory_order_release);
+  });
   return pool;
 }
 

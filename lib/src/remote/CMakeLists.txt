@@ -20,3 +20,8 @@ statelens_part(
           uplink.cpp
   DEPENDS trace
   USES asio)
+
+# GCC warns that ThreadSanitizer does not see the fences inside Asio.
+if(STATELENS_SANITIZE MATCHES "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set_source_files_properties(network.cpp PROPERTIES COMPILE_OPTIONS -Wno-tsan)
+endif()
