@@ -8,6 +8,7 @@
 #include <imgui_impl_opengl3.h>
 #include <stb_image_write.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -36,6 +37,21 @@ std::optional<float> chosen_scale() {
   const char* text = std::getenv("STATELENS_SCALE");
   const float scale = text != nullptr ? std::strtof(text, nullptr) : 0;
   return scale >= 0.5F && scale <= 4 ? std::optional{scale} : std::nullopt;
+}
+
+/// A display's scale must not grow the window past its screen.
+void fit_to_screen(GLFWwindow* window, const WindowOptions& options) {
+  GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
+  if (monitor == nullptr) return;
+  int room_x = 0;
+  int room_y = 0;
+  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room_x, &room_y);
+  int width = 0;
+  int height = 0;
+  glfwGetWindowSize(window, &width, &height);
+  const int fitting_width = std::min(width, std::max(room_x, options.width));
+  const int fitting_height = std::min(height, std::max(room_y, options.height));
+  if (fitting_width != width || fitting_height != height) glfwSetWindowSize(window, fitting_width, fitting_height);
 }
 
 }  // namespace
@@ -73,6 +89,7 @@ std::unique_ptr<Window> Window::open(const WindowOptions& options, std::string& 
     glfwTerminate();
     return nullptr;
   }
+  fit_to_screen(handle, options);
   return std::unique_ptr<Window>{new Window{handle, options}};
 }
 

@@ -148,5 +148,14 @@ TEST(Window, AScriptedRunSavesItsLastFrame) {
   EXPECT_EQ(save_as("no/folder.png"), 2);
 }
 
+TEST(Window, AtDoubleScaleItStillFitsTheScreen) {
+  const Desktop desktop{1536, 1024};
+  const Scratch scratch;
+  Process demo{{demo_program, "--frames", "10", "--screenshot", scratch.path("big.png")},
+               {desktop.variable(), "STATELENS_SCALE=2"}};
+  ASSERT_EQ(demo.wait(), 0);
+  EXPECT_EQ(scratch.read("big.png").substr(16, 8), std::string("\0\0\x06\x00\0\0\x04\x00", 8));
+}
+
 }  // namespace
 }  // namespace statelens::testing
