@@ -3,6 +3,13 @@
 // A namespace of its own, so that this copy of Asio cannot be mixed up with the game's, of another version or build.
 #define asio statelens_asio
 #define ASIO_DISABLE_CO_AWAIT
+// Without Boost, Asio does not work these two out for itself.
+#if !defined(__cpp_exceptions) && !defined(ASIO_NO_EXCEPTIONS)
+#define ASIO_NO_EXCEPTIONS
+#endif
+#if !defined(__cpp_rtti) && !defined(ASIO_NO_TYPEID)
+#define ASIO_NO_TYPEID
+#endif
 #if defined(_WIN32) && !defined(_WIN32_WINNT)
 #define _WIN32_WINNT 0x0A00
 #endif
