@@ -130,7 +130,8 @@ Result<Script> parse_script(std::string_view text) {
     action->line = line;
     script.push_back(*std::move(action));
   }
-  std::stable_sort(script.begin(), script.end(), [](auto& a, auto& b) { return a.frame < b.frame; });
+  std::sort(script.begin(), script.end(),
+            [](auto& a, auto& b) { return std::pair(a.frame, a.line) < std::pair(b.frame, b.line); });
   return script;
 }
 

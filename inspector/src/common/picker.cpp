@@ -30,10 +30,11 @@ void Picker::narrow() {
   }
   // Enter takes the first, so a whole name comes before those that only contain it.
   if (search_.empty()) return;
-  std::stable_partition(matches_.begin(), matches_.end(),
-                        [this](std::size_t i) { return choices_[i].name.size() == search_.size(); });
-  std::stable_partition(matches_.begin(), matches_.end(),
-                        [this](std::size_t i) { return choices_[i].name == search_; });
+  const auto rank = [this](std::size_t i) {
+    const int closeness = choices_[i].name == search_ ? 0 : choices_[i].name.size() == search_.size() ? 1 : 2;
+    return std::pair(closeness, i);
+  };
+  std::sort(matches_.begin(), matches_.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
 }
 
 std::optional<Picker::Choice> Picker::draw(const std::function<Choices()>& list, bool free_text) {

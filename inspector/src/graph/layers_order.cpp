@@ -16,7 +16,7 @@ std::size_t count_inversions(std::vector<float>& values, std::size_t begin, std:
     count += right - middle;
   }
   const auto at = [&values](std::size_t place) { return values.begin() + static_cast<std::ptrdiff_t>(place); };
-  std::inplace_merge(at(begin), at(middle), at(end));
+  std::sort(at(begin), at(end));
   return count;
 }
 

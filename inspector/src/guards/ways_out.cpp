@@ -52,7 +52,10 @@ const std::vector<Way>& WaysOut::update(const Panel& panel, const MachineInfo& m
                      {.kind = EdgeKind::Condition, .guard = guard.name, .site = guard.site}});
   }
   const auto earlier = [](const Way& a, const Way& b) { return a.source < b.source; };
-  if (!std::is_sorted(ways_.begin(), ways_.end(), earlier)) std::stable_sort(ways_.begin(), ways_.end(), earlier);
+  // Not std::stable_sort, inside which Clang 19 warns of a call in libstdc++ 12.
+  for (auto way = ways_.begin(); way != ways_.end(); ++way) {
+    std::rotate(std::upper_bound(ways_.begin(), way, *way, earlier), way, way + 1);
+  }
 
   for (Way& way : ways_) {
     if (way.edge.guard == NameId::None) continue;
