@@ -14,14 +14,17 @@ function(statelens_fuzzer name)
   endif()
 endfunction()
 
-add_library(statelens_demo_headers INTERFACE)
-target_include_directories(statelens_demo_headers INTERFACE ../../demo)
-statelens_use(statelens_demo_headers INTERFACE glm)
-
 statelens_fuzzer(trace LINK statelens_test_traces USES zstd)
 statelens_fuzzer(tunables LINK statelens::trace)
-statelens_fuzzer(script SOURCES ../../demo/script/script.cpp LINK statelens::statelens statelens_demo_headers)
 if(TARGET statelens_remote)
   statelens_fuzzer(to_game LINK statelens::remote)
   statelens_fuzzer(to_viewer LINK statelens::remote USES zstd)
+endif()
+
+# The demo, whose parser this is, is not cross-compiled.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_library(statelens_demo_headers INTERFACE)
+  target_include_directories(statelens_demo_headers INTERFACE ../../demo)
+  statelens_use(statelens_demo_headers INTERFACE glm)
+  statelens_fuzzer(script SOURCES ../../demo/script/script.cpp LINK statelens::statelens statelens_demo_headers)
 endif()
