@@ -106,14 +106,21 @@ class WhyNotView final : public View {
 
   static void draw_table(Panel& panel, const MachineInfo& machine, const ActiveStates& active,
                          const std::vector<Way>& ways) {
+    const Schema& chart = *panel.catalog().chart(machine.chart);
+    const float room = ImGui::GetContentRegionAvail().x;
+    float target_width = 0;
+    for (const Way& way : std::span(ways).first(std::min<std::size_t>(ways.size(), 32))) {
+      if (way.edge.to != StateId::None)
+        target_width = std::max(target_width, chip_width(shown(chart.name_of(way.edge.to))));
+    }
     const bool targets =
         std::any_of(ways.begin(), ways.end(), [](const Way& way) { return way.edge.to != StateId::None; });
     if (!ImGui::BeginTable("ways", 5,
                            ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX | ImGuiTableFlags_NoSavedSettings))
       return;
     ImGui::TableSetupColumn("When", ImGuiTableColumnFlags_WidthStretch, 3.1F);
-    ImGui::TableSetupColumn("To", ImGuiTableColumnFlags_WidthStretch | (targets ? 0 : ImGuiTableColumnFlags_Disabled),
-                            2.2F);
+    ImGui::TableSetupColumn("To", ImGuiTableColumnFlags_WidthFixed | (targets ? 0 : ImGuiTableColumnFlags_Disabled),
+                            std::clamp(target_width + 1, em(3), std::max(room / 4, em(3))));
     ImGui::TableSetupColumn("Last result", ImGuiTableColumnFlags_WidthStretch, 3.3F);
     ImGui::TableSetupColumn("Source", ImGuiTableColumnFlags_WidthStretch, 2.6F);
     ImGui::TableSetupColumn(has_guards(ways) ? "Override" : "##send", ImGuiTableColumnFlags_WidthFixed,
