@@ -78,7 +78,10 @@ TEST(Window, TheCubeAnswersThePointerAndShowsItsPast) {
   demo.release();
   ASSERT_TRUE(demo.turns(white));
 
+  // The panel ignores keys until a frame after the click has ended, and a busy machine draws few frames.
   demo.click(in_panel);
+  demo.linger();
+  demo.linger();
   // The first step goes to the transition that led to the present.
   for (const auto colour : {white, yellow, green}) {
     demo.tap("shift+Left");
