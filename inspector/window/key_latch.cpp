@@ -34,12 +34,13 @@ void KeyLatch::hold() {
   for (const int key : pressed_) {
     if (!std::exchange(ImGui::GetIO().KeysDown[key], true)) held_.push_back(key);
   }
-  pressed_.clear();
-  if (!held_.empty()) modifiers_before_ = set_modifiers(pressed_modifiers_);
+  // A key that is still down may have outlasted its Shift.
+  if (!pressed_.empty()) modifiers_before_ = set_modifiers(pressed_modifiers_);
 }
 
 void KeyLatch::let_go() {
-  if (!held_.empty()) set_modifiers(modifiers_before_);
+  if (!pressed_.empty()) set_modifiers(modifiers_before_);
+  pressed_.clear();
   for (const int key : held_) ImGui::GetIO().KeysDown[key] = false;
   held_.clear();
 }
