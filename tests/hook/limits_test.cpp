@@ -88,13 +88,13 @@ TEST(PastTheLimit, NewValuesAreNotRecordedAndNewGuardsStillAnswer) {
   EXPECT_THAT(world.live.status().warnings, Contains(HasSubstr("too many distinct guards or values")));
 }
 
-TEST(PastTheLimit, AFurtherThreadsEventsAreCountedAsLost) {
-  World world{std::size_t{1} << 30U};
+/// Each has entered Busy on a thread of its own, while all of those threads were alive.
+std::deque<Probe> busy_workers(std::size_t count) {
   std::deque<Probe> probes;
-  for (std::size_t i = 0; i < limits::threads; ++i) probes.emplace_back("Worker");
-  std::latch all_have_recorded{limits::threads};
+  for (std::size_t i = 0; i < count; ++i) probes.emplace_back("Worker");
+  std::latch all_have_recorded{static_cast<std::ptrdiff_t>(count)};
   std::vector<std::thread> threads;
-  threads.reserve(probes.size());
+  threads.reserve(count);
   for (Probe& probe : probes) {
     threads.emplace_back([&] {
       probe.enter("Busy");
@@ -102,24 +102,19 @@ TEST(PastTheLimit, AFurtherThreadsEventsAreCountedAsLost) {
     });
   }
   for (std::thread& thread : threads) thread.join();
+  return probes;
+}
+
+TEST(PastTheLimit, AFurtherThreadsEventsAreCountedAsLost) {
+  World world{std::size_t{1} << 30U};
+  const std::deque<Probe> probes = busy_workers(limits::threads);
   EXPECT_EQ(world.timeline().totals().lost, 1);  // This thread has a place too.
   for (const Probe& probe : probes) EXPECT_EQ(world.state(probe.id()), "Busy");
 }
 
 TEST(PastTheLimit, MoreThreadsThanBlocksDoNotStopTheRecording) {
   World world{std::size_t{2} << 20U};
-  std::deque<Probe> probes;
-  constexpr int workers = 20;
-  std::latch all_have_recorded{workers};
-  std::vector<std::thread> threads;
-  threads.reserve(workers);
-  for (int i = 0; i < workers; ++i) {
-    threads.emplace_back([&probe = probes.emplace_back("Worker"), &all_have_recorded] {
-      probe.enter("Busy");
-      all_have_recorded.arrive_and_wait();
-    });
-  }
-  for (std::thread& thread : threads) thread.join();
+  std::deque<Probe> probes = busy_workers(20);
   world.frame();
   world.frame();
   const std::uint64_t lost = world.timeline().totals().lost;

@@ -110,7 +110,6 @@ void Streams::give_back(Stream& stream) {
 bool Streams::next_block(Stream& stream, const Record& record) noexcept {
   if (pool_->empty()) return false;  // Before the scan below, which each losing machine would repeat.
   // The last blocks are kept from a machine that floods the buffers, so that the others lose nothing.
-
   const bool reports_loss = record.kind == raw(EventKind::Gap);
   if (!reports_loss && pool_->nearly_empty() && mostly_written_by(stream, record.machine)) return false;
   Pool::Node* node = pool_->take();
