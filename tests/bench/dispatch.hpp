@@ -53,20 +53,19 @@ class Script {
     }
   }
 
-  /// `send(instance, input)` is timed. `between_passes` is not.
+  /// `send(instance, input)` is timed. `between_passes` is only if `time_it_all`.
   template <class Send, class Between>
-  void run(benchmark::State& state, Send send, Between between_passes) {
+  void run(benchmark::State& state, Send send, Between between_passes, bool time_it_all = false) {
     for (std::size_t instance = 0; instance < instances; ++instance) {
       for (std::uint8_t step = 0; step < lead_in_[instance]; ++step) send(instance, static_cast<Input>(step));
     }
     between_passes();
     tally = {};
     while (state.KeepRunningBatch(instances)) {
-      const Input* inputs = &inputs_[passes_run_++ % passes * instances];
-      for (std::size_t instance = 0; instance < instances; ++instance) send(instance, inputs[instance]);
-      state.PauseTiming();
+      pass(&inputs_[passes_run_++ % passes * instances], send);
+      if (!time_it_all) state.PauseTiming();
       between_passes();
-      state.ResumeTiming();
+      if (!time_it_all) state.ResumeTiming();
     }
     if (tally != expected()) state.SkipWithError("the actions that ran are not the expected ones");
     state.counters["exits"] = benchmark::Counter(static_cast<double>(tally.exits), benchmark::Counter::kAvgIterations);
@@ -80,6 +79,12 @@ class Script {
 
  private:
   static constexpr std::size_t passes = 64;
+
+  /// A function of its own, so that a row's set-up does not decide which of the loop's variables get registers.
+  template <class Send>
+  [[gnu::noinline]] static void pass(const Input* inputs, Send send) {
+    for (std::size_t instance = 0; instance < instances; ++instance) send(instance, inputs[instance]);
+  }
 
   [[nodiscard]] Tally expected() const {
     Tally sum;

@@ -34,7 +34,10 @@ statelens::Chart<statelens::NoSubject, Stage> make_chart(Workload workload) {
   return chart.build();
 }
 
-void ours(benchmark::State& state, Workload workload, bool recording) {
+enum class Setup : std::uint8_t { Off, Recorded, Drained };
+
+void ours(benchmark::State& state, Workload workload, Setup setup) {
+  const bool recording = setup != Setup::Off;
   statelens::Live live;
   const statelens::Live::Scope scope{live};
   const auto chart = make_chart(workload);
@@ -52,7 +55,8 @@ void ours(benchmark::State& state, Workload workload, bool recording) {
         if (std::exchange(timing, true)) return;
         before = live.timeline().totals().received;
         live.set_recording(recording);
-      });
+      },
+      setup == Setup::Drained);
 
   live.set_recording(true);
   live.frame(1.0 / 60);
@@ -63,12 +67,13 @@ void ours(benchmark::State& state, Workload workload, bool recording) {
   }
 }
 
-BENCHMARK_CAPTURE(ours, , Workload::Quarter, false)->Name("dispatch/statelens");
-BENCHMARK_CAPTURE(ours, , Workload::Quarter, true)->Name("dispatch/statelens_recorded");
-BENCHMARK_CAPTURE(ours, , Workload::All, false)->Name("dispatch_all/statelens");
-BENCHMARK_CAPTURE(ours, , Workload::All, true)->Name("dispatch_all/statelens_recorded");
-BENCHMARK_CAPTURE(ours, , Workload::Nested, false)->Name("dispatch_nested/statelens");
-BENCHMARK_CAPTURE(ours, , Workload::Nested, true)->Name("dispatch_nested/statelens_recorded");
+BENCHMARK_CAPTURE(ours, , Workload::Quarter, Setup::Off)->Name("dispatch/statelens");
+BENCHMARK_CAPTURE(ours, , Workload::Quarter, Setup::Recorded)->Name("dispatch/statelens_recorded");
+BENCHMARK_CAPTURE(ours, , Workload::Quarter, Setup::Drained)->Name("dispatch/statelens_drained");
+BENCHMARK_CAPTURE(ours, , Workload::All, Setup::Off)->Name("dispatch_all/statelens");
+BENCHMARK_CAPTURE(ours, , Workload::All, Setup::Recorded)->Name("dispatch_all/statelens_recorded");
+BENCHMARK_CAPTURE(ours, , Workload::Nested, Setup::Off)->Name("dispatch_nested/statelens");
+BENCHMARK_CAPTURE(ours, , Workload::Nested, Setup::Recorded)->Name("dispatch_nested/statelens_recorded");
 
 }  // namespace
 }  // namespace bench

@@ -6,8 +6,10 @@
 #include <boost/statechart/simple_state.hpp>
 #include <boost/statechart/state_machine.hpp>
 #include <boost/statechart/transition.hpp>
+#include <optional>
 
 #include "dispatch.hpp"
+#include "floor.hpp"
 
 namespace bench {
 
@@ -52,7 +54,9 @@ struct Cell {
 template <Stage from>
 constexpr Cell cell_for{[] { tally.exit(from); }, [] { tally.enter(after(from)); }, after(from)};
 
-/// The least that a machine defined at run time can do: one look-up and two indirect calls, with no queue or record.
+/// The least that a machine defined at run time can do: one look-up and two indirect calls, with no queue. Recorded,
+/// it adds `floor` for the trigger, and two more stores for a transition.
+template <bool Recorded>
 void bare_table(benchmark::State& state, Workload workload) {
   std::vector<Cell> cells(16);
   cells[A * 5] = cell_for<A>;
@@ -60,13 +64,23 @@ void bare_table(benchmark::State& state, Workload workload) {
   cells[C * 5] = cell_for<C>;
   cells[D * 5] = cell_for<D>;
   std::vector<Stage> stages(instances, A);
-  Script(workload).run(state, [&](std::size_t instance, Input input) {
+  Script script(workload);
+  std::optional<std::uint64_t> before;
+  const auto send = [&](std::size_t instance, Input input) {
     const Cell& cell = cells[stages[instance] * std::size_t{4} + static_cast<std::size_t>(input)];
+    const std::uint64_t ticks = Recorded ? statelens::platform::ticks() : 0;
+    if constexpr (Recorded) floor_ring.record(ticks);
     if (cell.exit == nullptr) return;
+    if constexpr (Recorded) floor_ring.record(ticks);
     cell.exit();
     stages[instance] = cell.to;
+    if constexpr (Recorded) floor_ring.record(ticks);
     cell.enter();
-  });
+  };
+  floor_ring.prepare();
+  script.run(state, send, [&] { before = before.value_or(floor_ring.count()); });
+  if (Recorded && floor_ring.count() - *before != script.inputs_sent() + tally.exits + tally.entries)
+    state.SkipWithError("miscounted");
 }
 
 struct VirtualState {
@@ -203,18 +217,22 @@ struct InC : sc::simple_state<InC, InCD>, Tallied<C> {
 };
 struct InD : sc::simple_state<InD, InCD>, Tallied<D> {};
 
+constexpr auto plain_table = &bare_table<false>;
+constexpr auto recorded_table = &bare_table<true>;
 constexpr auto msm_ring = &boost_machine<msm::back::state_machine<MsmRing>, MsmEvent>;
 constexpr auto msm_nested = &boost_machine<msm::back::state_machine<MsmNested>, MsmEvent>;
 constexpr auto statechart_ring = &boost_machine<ChartRing, ChartEvent>;
 constexpr auto statechart_nested = &boost_machine<ChartNested, ChartEvent>;
 
 BENCHMARK_CAPTURE(plain_switch, , Workload::Quarter)->Name("dispatch/switch");
-BENCHMARK_CAPTURE(bare_table, , Workload::Quarter)->Name("dispatch/bare_table");
+BENCHMARK_CAPTURE(plain_table, , Workload::Quarter)->Name("dispatch/bare_table");
+BENCHMARK_CAPTURE(recorded_table, , Workload::Quarter)->Name("dispatch/bare_table_recorded");
 BENCHMARK_CAPTURE(virtual_state, , Workload::Quarter)->Name("dispatch/virtual_state");
 BENCHMARK_CAPTURE(msm_ring, , Workload::Quarter)->Name("dispatch/boost_msm");
 BENCHMARK_CAPTURE(statechart_ring, , Workload::Quarter)->Name("dispatch/boost_statechart");
 BENCHMARK_CAPTURE(plain_switch, , Workload::All)->Name("dispatch_all/switch");
-BENCHMARK_CAPTURE(bare_table, , Workload::All)->Name("dispatch_all/bare_table");
+BENCHMARK_CAPTURE(plain_table, , Workload::All)->Name("dispatch_all/bare_table");
+BENCHMARK_CAPTURE(recorded_table, , Workload::All)->Name("dispatch_all/bare_table_recorded");
 BENCHMARK_CAPTURE(virtual_state, , Workload::All)->Name("dispatch_all/virtual_state");
 BENCHMARK_CAPTURE(msm_ring, , Workload::All)->Name("dispatch_all/boost_msm");
 BENCHMARK_CAPTURE(statechart_ring, , Workload::All)->Name("dispatch_all/boost_statechart");

@@ -4,12 +4,11 @@
 #include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
 
-#include <array>
 #include <atomic>
 #include <barrier>
 #include <optional>
 
-#include "platform/clock.hpp"
+#include "floor.hpp"
 #include "scratch_file.hpp"
 #include "statelens/live/live.hpp"
 #include "statelens/statelens.hpp"
@@ -24,33 +23,13 @@ enum class Move { Idle, Run };
 constexpr benchmark::IterationCount batch = 8192;
 constexpr double dt = 1.0 / 60;
 
-struct FloorEntry {
-  std::uint64_t ticks;
-  std::uint64_t first;
-  std::uint64_t second;
-};
-
-struct FloorRing {
-  std::array<FloorEntry, 4096> entries;
-  std::uint64_t count;
-};
-constinit thread_local FloorRing floor_ring{};
-
-inline void floor_event() {
-  const std::uint64_t count = floor_ring.count++;
-  floor_ring.entries[count % floor_ring.entries.size()] = {platform::ticks(), count, 1};
-  benchmark::ClobberMemory();
-}
-
 template <int Events>
 void floor(benchmark::State& state) {
-  platform::start_clock();
-  benchmark::DoNotOptimize(&floor_ring);
-  const std::uint64_t before = floor_ring.count;
+  const std::uint64_t before = bench::floor_ring.prepare();
   for ([[maybe_unused]] auto iteration : state) {
-    for (int i = 0; i < Events; ++i) floor_event();
+    for (int i = 0; i < Events; ++i) bench::floor_ring.record();
   }
-  if (floor_ring.count - before != static_cast<std::uint64_t>(state.iterations()) * Events)
+  if (bench::floor_ring.count() - before != static_cast<std::uint64_t>(state.iterations()) * Events)
     state.SkipWithError("miscounted");
 }
 
