@@ -1,4 +1,5 @@
-statelens_test(machine SOURCES running_test.cpp lifetime_test.cpp definition_test.cpp manual_test.cpp scxml_test.cpp)
+statelens_test(machine SOURCES running_test.cpp lifetime_test.cpp definition_test.cpp manual_test.cpp scxml_test.cpp
+                               switching_test.cpp)
 
 if(NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME machine_misuse

@@ -91,15 +91,6 @@ Cause emit(Slot& slot, Record record, std::string_view data) noexcept {
   return static_cast<Cause>(stamp);
 }
 
-Cause emit(Slot& slot, Cause cause, RecordWords words) noexcept {
-  Record record;
-  fill(record, 0, raw(cause), words);
-  const Cause recorded = emit(slot, record);
-  if (record.kind == raw(EventKind::Trigger))
-    slot.pending = record.flags == raw(Outcome::Taken) ? recorded : Cause::None;
-  return recorded;
-}
-
 void emit_traits(Slot& slot) {
   emit(slot, {.kind = raw(EventKind::Traits)}, encode(Identity{slot.chart, traits_of(slot), {}}));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hook/recorder.hpp"
+#include "platform/prefetch.hpp"
 
 namespace statelens::detail {
 
@@ -16,61 +17,74 @@ Cause emit(Slot& slot, Record record, std::string_view data = {}) noexcept;
 /// Tells the timeline what can now be done to the machine.
 void emit_traits(Slot& slot);
 
-enum class Timing : std::uint8_t {
-  ReadClock,
-  /// It is part of the step that the machine's last event began, and shares its time.
-  SameStep,
-};
-
 /// Whether this thread's stream is the machine's, and nothing about the machine needs attention.
 [[gnu::always_inline]] inline bool is_ordinary(const Slot& slot) noexcept {
-  return slot.gate.load(std::memory_order_acquire) == this_thread.gate;
+  return slot.gate().load(std::memory_order_acquire) == this_thread.gate;
 }
 
-/// Whether recording is off, and nothing else about the machine needs attention.
-[[gnu::always_inline]] inline bool is_only_counting(const Slot& slot) noexcept {
-  return static_cast<std::uint8_t>(slot.gate.load(std::memory_order_relaxed)) == attention_off;
+[[gnu::always_inline]] inline void fill(Record& record, Stamp stamp, Cause cause, const RecordWords& words) noexcept {
+  // Left alone, compilers pack the two words into a vector, which takes twice the instructions.
+  std::atomic_ref(record.stamp).store(stamp, std::memory_order_relaxed);
+  record.cause = raw(cause);
+  std::memcpy(reinterpret_cast<char*>(&record) + offsetof(Record, machine), &words, sizeof(words));
 }
 
-[[gnu::always_inline]] inline void fill(Record& record, Stamp stamp, Stamp cause, RecordWords words) noexcept {
-  record.stamp = stamp;
-  record.cause = cause;
-  auto* const bytes = reinterpret_cast<char*>(&record);
-  std::memcpy(bytes + offsetof(Record, machine), &words.who, sizeof(words.who));
-  std::memcpy(bytes + offsetof(Record, target), &words.what, sizeof(words.what));
-}
+// The stamp of this thread's next event, for an ordinary machine.
 
-/// `emit`, for a record that `try_emit` turned down.
-Cause emit(Slot& slot, Cause cause, RecordWords words) noexcept;
+[[gnu::always_inline]] inline Stamp read_clock() noexcept {
+  return stamp_of(platform::cycles()) + this_thread.stream->bias;
+}
+/// It is part of the step that the machine's last event began, and shares its time.
+[[gnu::always_inline]] inline Stamp same_step() noexcept { return this_thread.stream->last_stamp + stamp_unit; }
 
 /// The path of an ordinary machine's event, which takes no lock, makes no call and shares no cache line with another
-/// thread. `write(records, stamp)` writes `Count` records, the first with that stamp, and `stamp` is left at the last
-/// one's. False if anything is out of the ordinary, and nothing was written.
+/// thread. `write(records)` writes `Count` records, stamped from `first`. Returns the last; or None if anything is out
+/// of the ordinary, and nothing was written.
 template <std::uint32_t Count, class Write>
-[[gnu::always_inline]] inline bool try_emit(Slot& slot, Stream& stream, Cause cause, Timing timing, Stamp& stamp,
-                                            Write write) noexcept {
-  stamp = timing == Timing::ReadClock ? stamp_of(platform::cycles()) + stream.bias
-                                      : stream.last_stamp.load(std::memory_order_relaxed) + stamp_unit;
+[[gnu::always_inline]] inline Cause try_emit(Slot& slot, Stamp first, Cause cause, Write write) noexcept {
+  Stream& stream = *this_thread.stream;
   // Signed, so that a counter that has fallen back is not taken for the far future.
-  if ((timing == Timing::ReadClock &&
-       static_cast<std::int64_t>(stamp) <=
-           static_cast<std::int64_t>(stream.last_stamp.load(std::memory_order_relaxed))) ||
-      stamp <= slot.last_stamp || stamp <= raw(cause)) [[unlikely]] {
-    return false;
-  }
-
+  if (static_cast<std::int64_t>(first) <= static_cast<std::int64_t>(stream.last_stamp)) [[unlikely]]
+    return Cause::None;
+  if (first <= slot.last_stamp) [[unlikely]]
+    return Cause::None;
   Block& block = stream.enter();
-  const std::uint32_t used = std::atomic_ref(block.committed).load(std::memory_order_relaxed);
-  if (used > records_per_block - Count) [[unlikely]] {
+  const std::uint32_t used = block.committed;
+  if (first <= raw(cause) || used > records_per_block - Count) [[unlikely]] {
     stream.leave();
-    return false;
+    return Cause::None;
   }
-  write(block.records + used, stamp);
-  stamp += (Count - 1) * stamp_unit;
-  stream.commit(block, used + Count, stamp);
+  Record* const records = block.records + used;
+  // The drain, which may have run on another core, was the last to hold these lines.
+  platform::prefetch_to_write<16 * sizeof(Record)>(records);
+  write(records);
+  const Stamp last = first + ((Count - 1) * stamp_unit);
+  stream.commit(block, used + Count, last);
   stream.leave();
-  slot.last_stamp = stamp;
-  return true;
+  slot.last_stamp = last;
+  return static_cast<Cause>(last);
+}
+
+/// Null unless the machine is ordinary and this thread has lately made the same call.
+[[gnu::always_inline]] inline const RecordWords* known_ids(const Slot& slot, CallKey key) noexcept {
+  if (!is_ordinary(slot)) [[unlikely]]
+    return nullptr;
+  return this_thread.stream->ids.find(key);
+}
+
+/// Of an Exit or an Enter at the site that `ids` has.
+[[gnu::always_inline]] inline RecordWords move_words(const Slot& slot, const RecordWords& ids, EventKind kind,
+                                                     StateId state) noexcept {
+  return {ids.who | in_word(slot.id, offsetof(Record, machine)) | in_word(state, offsetof(Record, state)),
+          in_word(StateId::None, offsetof(Record, target)) | in_word(kind, offsetof(Record, kind))};
+}
+
+/// A trigger with no target, from the words that `known_ids` gave.
+[[gnu::always_inline]] inline void fill_trigger(Record& record, const Slot& slot, Stamp stamp, Cause cause,
+                                                const RecordWords& ids, StateId state) noexcept {
+  fill(record, stamp, cause, ids);
+  record.machine = slot.id;
+  record.state = state;
 }
 
 }  // namespace statelens::detail

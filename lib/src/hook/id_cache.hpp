@@ -2,11 +2,10 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 
 #include "hook/block.hpp"
-#include "statelens/hook/name.hpp"
+#include "statelens/detail/slot_head.hpp"
 
 namespace statelens::detail {
 
@@ -29,31 +28,32 @@ template <class Field>
 /// A new entry replaces the one in its place. No site and no names is key 0, which a blank entry answers rightly.
 class IdCache {
  public:
-  [[nodiscard]] static constexpr std::uint64_t key_of(Site site, Name name = {}, Name guard = {}) noexcept {
-    return site.key() ^ name.key() ^ std::rotl(guard.key(), 1);
-  }
-
-  /// With the site, the name and the guard filled in. Null if they are not known.
-  [[nodiscard]] const RecordWords* find(std::uint64_t key) const noexcept {
-    const Entry& entry = entries_[key >> (64 - bits)];
+  /// Those of a Taken trigger with no target, but for its machine and its state. Null if they are not known.
+  [[nodiscard]] const RecordWords* find(CallKey key) const noexcept {
+    const Entry& entry = entries_[place_of(key)];
     return entry.key == key ? &entry.words : nullptr;
   }
 
-  void insert(std::uint64_t key, const Record& record) noexcept {
-    entries_[key >> (64 - bits)] = {
+  void insert(CallKey key, const Record& record) noexcept {
+    entries_[place_of(key)] = {
         {in_word(record.site, offsetof(Record, site)),
-         in_word(record.name, offsetof(Record, name)) | in_word(record.guard, offsetof(Record, guard))},
+         bare_trigger | in_word(record.name, offsetof(Record, name)) | in_word(record.guard, offsetof(Record, guard))},
         key};
   }
 
  private:
-  static constexpr unsigned bits = 10;
+  static constexpr std::size_t size = 1024;
+  static constexpr std::uint64_t bare_trigger =
+      in_word(StateId::None, offsetof(Record, target)) | in_word(EventKind::Trigger, offsetof(Record, kind));
 
-  struct Entry {
-    RecordWords words;
-    std::uint64_t key = 0;
+  struct alignas(32) Entry {
+    RecordWords words{0, bare_trigger};
+    CallKey key{};
   };
-  std::array<Entry, std::size_t{1} << bits> entries_{};
+  /// The bits that, masked, are already an offset in bytes.
+  static constexpr std::size_t place_of(CallKey key) noexcept { return raw(key) / sizeof(Entry) % size; }
+
+  std::array<Entry, size> entries_{};
 };
 
 }  // namespace statelens::detail

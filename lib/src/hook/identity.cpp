@@ -75,7 +75,7 @@ Slot& make_slot(Probe& probe, Recorder& recorder, const ChartHandle& chart, std:
                 const Driver* driver) {
   Slot& slot = recorder.slots().make();
   slot.recorder = &recorder;
-  slot.gate.fetch_or(recorder.streams().gate(), std::memory_order_relaxed);
+  slot.gate().fetch_or(recorder.streams().gate(), std::memory_order_relaxed);
   slot.details->keep_alive = recorder.shared_from_this();
   slot.chart = chart.id;
   slot.closed = chart.closed;
@@ -84,7 +84,7 @@ Slot& make_slot(Probe& probe, Recorder& recorder, const ChartHandle& chart, std:
   slot.details->name = clipped(name, limits::text_bytes);
   slot.details->name_key = name.empty() ? chart.name_key : Name(slot.details->name).key();
   slot.details->driver = driver;
-  slot.anchor.store(&probe, std::memory_order_release);
+  slot.anchor().store(&probe, std::memory_order_release);
   if (driver != nullptr && driver->sample != nullptr) recorder.slots().poll(slot);
   return slot;
 }
@@ -114,7 +114,7 @@ void end_machine(Slot& slot) noexcept {
   while (slot.active.top() != StateId::None)
     Wire::move_with_care(slot, EventKind::Exit, slot.active.top(), Wire::cause(), Site::none());
   emit(slot, {.cause = raw(Wire::cause()), .kind = raw(EventKind::Destroy)});
-  slot.anchor.store(nullptr, std::memory_order_release);
+  slot.anchor().store(nullptr, std::memory_order_release);
 }
 
 /// Ends the probe's machine, unless it has none or a fresh copy takes it over.
@@ -122,11 +122,11 @@ void leave(Probe& probe, Slot& slot) noexcept {
   bool ends = false;
   {
     const std::scoped_lock lock(slot.lock);
-    if (slot.anchor.load(std::memory_order_relaxed) == &probe) {
+    if (slot.anchor().load(std::memory_order_relaxed) == &probe) {
       Probe* const heir = std::exchange(slot.details->heir, nullptr);
       ends = heir == nullptr || slot.details->heir_state != slot.active.top() ||
              slot.details->heir_frame != slot.recorder->frame();
-      if (!ends) slot.anchor.store(heir, std::memory_order_release);
+      if (!ends) slot.anchor().store(heir, std::memory_order_release);
     } else if (slot.details->heir == &probe) {
       slot.details->heir = nullptr;
     }
@@ -137,7 +137,7 @@ void leave(Probe& probe, Slot& slot) noexcept {
 
 void follow_move(Slot& slot, const Probe& from, Probe& to) noexcept {
   const std::scoped_lock lock(slot.lock);
-  if (slot.anchor.load(std::memory_order_relaxed) == &from) slot.anchor.store(&to, std::memory_order_release);
+  if (slot.anchor().load(std::memory_order_relaxed) == &from) slot.anchor().store(&to, std::memory_order_release);
   if (slot.details->heir == &from) slot.details->heir = &to;
 }
 
@@ -189,11 +189,11 @@ std::string name_of(const Slot& slot) {
 
 Slot* Wire::wake(Probe& probe) noexcept {
   if (probe.slot_ == nullptr) return nullptr;
-  Slot& original = *probe.slot_;
+  Slot& original = *shared(probe);
   bool had_force_callback = false;
   {
     const std::scoped_lock lock(original.lock);
-    if (original.anchor.load(std::memory_order_relaxed) == &probe) return &original;
+    if (original.anchor().load(std::memory_order_relaxed) == &probe) return &original;
     if (original.details->heir == &probe) original.details->heir = nullptr;
     had_force_callback = original.details->on_force.callback || original.details->lost_force_callback;
   }
@@ -229,27 +229,28 @@ Probe::Probe(std::string_view name, const EnumStates& states, const detail::Driv
     : slot_(detail::start(*this, detail::chart_of(Recorder::chosen().registry(), states), name, driver, site)) {}
 
 Probe::Probe(const Probe& other) noexcept : slot_(other.slot_), copied_state_(other.copied_state_) {
-  if (slot_ == nullptr) return;
-  slot_->references.fetch_add(1, std::memory_order_relaxed);
-  if (Wire::owned(other) == nullptr) return;
-  const std::scoped_lock lock(slot_->lock);
-  slot_->details->heir = this;
-  slot_->details->heir_state = copied_state_ = slot_->active.top();
-  slot_->details->heir_frame = slot_->recorder->frame();
+  Slot* const slot = Wire::shared(other);
+  if (slot == nullptr) return;
+  slot->references.fetch_add(1, std::memory_order_relaxed);
+  if (!other.owns_slot()) return;
+  const std::scoped_lock lock(slot->lock);
+  slot->details->heir = this;
+  slot->details->heir_state = copied_state_ = slot->active.top();
+  slot->details->heir_frame = slot->recorder->frame();
 }
 
 Probe::Probe(Probe&& other) noexcept : slot_(std::exchange(other.slot_, nullptr)), copied_state_(other.copied_state_) {
-  if (slot_ != nullptr) detail::follow_move(*slot_, other, *this);
+  if (slot_ != nullptr) detail::follow_move(*Wire::shared(*this), other, *this);
 }
 
 Probe& Probe::operator=(const Probe& other) noexcept {
   if (this == &other) return *this;
   Slot* const slot = Wire::owned(*this);
   if (slot == nullptr) return *this = Probe(other);
-  const Slot* const source = Wire::owned(other);
-  const StateId state = source != nullptr ? source->active.top() : other.copied_state_;
-  if (other.slot_ == nullptr) return *this;
-  if (const auto facts = other.slot_->recorder->registry().facts(other.slot_->chart, state)) {
+  const Slot* const source = Wire::shared(other);
+  if (source == nullptr) return *this;
+  const StateId state = other.owns_slot() ? source->active.top() : other.copied_state_;
+  if (const auto facts = source->recorder->registry().facts(source->chart, state)) {
     if (Wire::state(*slot, facts->name) != slot->active.top()) transition(facts->name, Site::none());
   }
   return *this;
@@ -258,20 +259,18 @@ Probe& Probe::operator=(const Probe& other) noexcept {
 Probe& Probe::operator=(Probe&& other) noexcept {
   if (this == &other) return *this;
   if (!other.replaces(*this)) return *this = std::as_const(other);
-  if (slot_ != nullptr) detail::leave(*this, *slot_);
+  if (slot_ != nullptr) detail::leave(*this, *Wire::shared(*this));
   slot_ = std::exchange(other.slot_, nullptr);
   copied_state_ = other.copied_state_;
-  if (slot_ != nullptr) detail::follow_move(*slot_, other, *this);
+  if (slot_ != nullptr) detail::follow_move(*Wire::shared(*this), other, *this);
   return *this;
 }
 
 Probe::~Probe() {
-  if (slot_ != nullptr) detail::leave(*this, *slot_);
+  if (slot_ != nullptr) detail::leave(*this, *Wire::shared(*this));
 }
 
-bool Probe::replaces(const Probe& target) const noexcept {
-  return Wire::owned(*this) != nullptr || Wire::owned(target) == nullptr;
-}
+bool Probe::replaces(const Probe& target) const noexcept { return owns_slot() || !target.owns_slot(); }
 
 MachineId Probe::id() const noexcept {
   const Slot* const slot = Wire::owned(*this);
@@ -280,7 +279,7 @@ MachineId Probe::id() const noexcept {
 
 void Probe::retire() noexcept {
   if (id() == MachineId::None) return;
-  Slot& ended = *slot_;
+  Slot& ended = *Wire::shared(*this);
   Slot& next = detail::make_slot_like(*this, ended);
   next.details->on_force = ended.details->on_force;
   next.details->on_send = ended.details->on_send;

@@ -27,27 +27,68 @@ Cause receive(Probe& probe, detail::TriggerFields fields, Site site) noexcept {
   return Wire::trigger(probe, fields, Wire::cause(), site);
 }
 
-// These take their callers' own arguments, so that a quicker path before them needs no stack frame.
-
-[[gnu::noinline]] Cause receive(Probe& probe, Name name, Outcome outcome, Site site) noexcept {
-  return receive(probe, {.name = name, .outcome = outcome}, site);
-}
-
-[[gnu::noinline]] Cause receive(Slot& slot, Name name, Outcome outcome, Site site) noexcept {
-  const detail::RecordWords* const ids = Wire::known_ids(slot, detail::IdCache::key_of(site, name));
+[[gnu::always_inline]] inline Cause try_receive(Slot& slot, detail::CallKey key, Outcome outcome, bool taken) noexcept {
+  const detail::RecordWords* const ids = known_ids(slot, key);
   if (ids == nullptr) [[unlikely]]
-    return receive(*slot.anchor.load(std::memory_order_relaxed), name, outcome, site);
-  return Wire::ordinary_trigger(slot, *ids, outcome, slot.active.top(), StateId::None, Wire::cause());
+    return Cause::None;
+  const Cause cause = Wire::cause();
+  const detail::Stamp at = detail::read_clock();
+  return detail::try_emit<1>(slot, at, cause, [&](detail::Record* record) {
+    fill_trigger(*record, slot, at, cause, *ids, slot.active.top());
+    if (!taken) record->flags = raw(outcome);
+    slot.pending = taken ? static_cast<Cause>(at) : Cause::None;
+  });
 }
 
-[[gnu::noinline]] Cause transition_in_parts(Probe& probe, Name trigger, StateRef to, Site site) noexcept {
-  Slot* const slot = Wire::slot(probe);
-  if (slot == nullptr) return Cause::None;
-  const StateId target = Wire::state(*slot, to);
-  return replace_top(probe, *slot, target, receive(probe, {.name = trigger, .target = target}, site), site);
+/// A flat machine's Exit and Enter, with or without a Trigger before them, at one reading of the clock.
+template <bool Triggered>
+[[gnu::always_inline]] inline Cause try_replace(Slot& slot, detail::CallKey key, StateId target, Cause cause) noexcept {
+  using detail::stamp_unit;
+  const detail::RecordWords* const ids = known_ids(slot, key);
+  if (ids == nullptr || !slot.active.has_one()) [[unlikely]]
+    return Cause::None;
+  const detail::Stamp first = detail::read_clock();
+  return detail::try_emit<Triggered ? 3 : 2>(slot, first, cause, [&](detail::Record* record) {
+    const detail::RecordWords left = move_words(slot, *ids, EventKind::Exit, slot.active.top());
+    detail::Stamp at = first;
+    if constexpr (Triggered) {
+      fill(*record, at, cause, {left.who, ids->what});
+      (record++)->target = target;
+      cause = static_cast<Cause>(std::exchange(at, at + stamp_unit));
+    }
+    fill(record[0], at, cause, left);
+    fill(record[1], at + stamp_unit, cause, {left.who, move_words(slot, *ids, EventKind::Enter, target).what});
+    record[1].state = target;
+    slot.active.replace_top(target);
+    slot.pending = Cause::None;
+  });
+}
+
+/// The same while recording is off.
+bool try_count_replacement(Slot& slot, StateId target, unsigned events) noexcept {
+  if (!slot.is_only_counting() || !slot.active.has_one() || raw(target) >= slot.dense_states) return false;
+  slot.unreported.events += events;
+  slot.unreported.moved = true;
+  slot.active.replace_top(target);
+  return true;
 }
 
 }  // namespace
+
+Cause detail::try_taken_trigger(SlotHead& head, CallKey key) noexcept {
+  return try_receive(static_cast<Slot&>(head), key, Outcome::Taken, true);
+}
+
+Cause detail::try_trigger(SlotHead& head, CallKey key, Outcome not_taken) noexcept {
+  return try_receive(static_cast<Slot&>(head), key, not_taken, false);
+}
+
+Cause detail::try_transition(SlotHead& head, CallKey key, std::uint64_t state_number) noexcept {
+  Slot& slot = static_cast<Slot&>(head);
+  if (state_number >= slot.dense_states) [[unlikely]]
+    return Cause::None;
+  return try_replace<true>(slot, key, static_cast<StateId>(state_number), Wire::cause());
+}
 
 Cause current_cause() noexcept { return Wire::cause(); }
 
@@ -55,21 +96,28 @@ CauseScope::CauseScope(Cause cause) noexcept : outer_(Wire::swap_cause(cause)) {
 
 CauseScope::~CauseScope() { Wire::swap_cause(outer_); }
 
-Cause Probe::transition(Name trigger, StateRef to, Site site) noexcept {
-  const Cause entered = Wire::try_transition(Wire::owned(*this), trigger, to, site);
-  return entered != Cause::None ? entered : transition_in_parts(*this, trigger, to, site);
+Cause Probe::transition_with_care(Name trigger, StateRef to, Site site) noexcept {
+  Slot* const slot = Wire::slot(*this);
+  if (slot == nullptr) return Cause::None;
+  const StateId target = Wire::state(*slot, to);
+  if (try_count_replacement(*slot, target, 3)) return Cause::None;
+  return replace_top(*this, *slot, target, receive(*this, {.name = trigger, .target = target}, site), site);
 }
 
 Cause Probe::transition(StateRef to, Site site) noexcept {
   Slot* const slot = Wire::slot(*this);
-  return slot != nullptr ? replace_top(*this, *slot, Wire::state(*slot, to), cause_of_move(*slot), site) : Cause::None;
+  if (slot == nullptr) return Cause::None;
+  const StateId target = Wire::state(*slot, to);
+  if (try_count_replacement(*slot, target, 2)) return Cause::None;
+  if (slot->pending == Cause::None && raw(target) < slot->dense_states) {
+    const Cause entered = try_replace<false>(*slot, detail::call_key(site), target, Wire::cause());
+    if (entered != Cause::None) return entered;
+  }
+  return replace_top(*this, *slot, target, cause_of_move(*slot), site);
 }
 
-Cause Probe::trigger(Name name, Outcome outcome, Site site) noexcept {
-  Slot* const slot = Wire::owned(*this);
-  if (slot == nullptr) [[unlikely]]
-    return receive(*this, name, outcome, site);
-  return Wire::try_count(*slot) ? Cause::None : receive(*slot, name, outcome, site);
+Cause Probe::trigger_with_care(Name name, Outcome outcome, Site site) noexcept {
+  return receive(*this, {.name = name, .outcome = outcome}, site);
 }
 
 Cause Probe::trigger(Name name, std::string_view other, Outcome outcome, Site site) noexcept {
@@ -124,8 +172,10 @@ Cause Probe::note(std::string_view text, Site site) noexcept {
 bool Probe::allows(StateRef to, Site site) noexcept {
   const StateId held = Wire::held(*this);
   if (held == StateId::None) return true;
-  Wire::trigger(*this, {.name = "request", .outcome = Outcome::Held, .state = held, .target = Wire::state(*slot_, to)},
-                Wire::cause(), site);
+  Wire::trigger(
+      *this,
+      {.name = "request", .outcome = Outcome::Held, .state = held, .target = Wire::state(*Wire::shared(*this), to)},
+      Wire::cause(), site);
   return false;
 }
 

@@ -32,7 +32,7 @@ class SpinLock {
 /// Reasons why a hook cannot simply write its record.
 enum Attention : std::uint8_t {
   /// Recording is switched off, and events are only counted.
-  attention_off = 1,
+  attention_off = SlotHead::gate_off,
   /// An event was lost. So are all that follow, until the drain has written a Gap with the states as they are then.
   attention_dropping = 2,
   /// A force is running, and has not yet been followed by anything else.
@@ -89,18 +89,6 @@ struct Readings {
   std::string scratch;
 };
 
-/// What the drain has yet to tell of a machine.
-struct Unreported {
-  std::uint64_t events = 0;
-  /// An Enter or an Exit is among `events`.
-  bool moved = false;
-  bool create = false;
-  bool traits = false;
-  bool destroy = false;
-
-  [[nodiscard]] bool any() const noexcept { return events != 0 || create || traits || destroy; }
-};
-
 /// What an ordinary event does not need. It lies elsewhere, so that a crowd's slots share pages.
 struct SlotDetails {
   Readings readings;
@@ -133,32 +121,32 @@ struct SlotDetails {
   Frame heir_frame{};
 };
 
-struct alignas(64) Slot {
+struct alignas(64) Slot : SlotHead {
+  /// The probe that is this machine. Copies point here too. Null once the machine has ended.
+  [[nodiscard]] std::atomic_ref<Probe*> anchor() const noexcept { return std::atomic_ref(anchor_); }
+  /// The address of the recorder's Streams, with the reasons for attention in its low byte. So one comparison with
+  /// `ThreadState::gate` says that the thread's stream is the right one and that there are none.
+  [[nodiscard]] std::atomic_ref<std::uintptr_t> gate() const noexcept { return std::atomic_ref(gate_); }
+
   [[nodiscard]] bool has(unsigned reasons) const noexcept {
-    return (gate.load(std::memory_order_acquire) & reasons) != 0;
+    return (gate().load(std::memory_order_acquire) & reasons) != 0;
   }
   void set(Attention reason, bool on) noexcept {
     if (on) {
-      gate.fetch_or(reason, std::memory_order_release);
+      gate().fetch_or(reason, std::memory_order_release);
     } else {
-      gate.fetch_and(~std::uintptr_t{reason}, std::memory_order_release);
+      gate().fetch_and(~std::uintptr_t{reason}, std::memory_order_release);
     }
   }
 
-  // One cache line serves an ordinary event of a flat machine, recording or not.
+  // One cache line, with the head, serves an ordinary event of a flat machine, recording or not.
 
-  /// The probe that is this machine. Copies point here too. Null once the machine has ended.
-  std::atomic<Probe*> anchor{nullptr};
-  /// The address of the recorder's Streams, with the reasons for attention in its low byte. So one comparison with
-  /// `ThreadState::gate` says that the thread's stream is the right one and that there are none.
-  std::atomic<std::uintptr_t> gate{0};
   Stamp last_stamp = 0;
   /// The Taken trigger whose Exits and Enter have yet to be reported.
   Cause pending = Cause::None;
   MachineId id = MachineId::None;
   std::uint16_t dense_states = 0;
   bool stack = false;
-  Unreported unreported;
   ActiveList active;
 
   Recorder* recorder = nullptr;

@@ -87,7 +87,7 @@ Slot* Slots::acquire(MachineId id) {
   const auto found = std::find(ids_.begin(), ids_.end(), id);
   if (id == MachineId::None || found == ids_.end()) return nullptr;
   Slot& slot = at(static_cast<std::size_t>(found - ids_.begin()));
-  return slot.anchor.load(std::memory_order_acquire) != nullptr && try_reference(slot) ? &slot : nullptr;
+  return slot.anchor().load(std::memory_order_acquire) != nullptr && try_reference(slot) ? &slot : nullptr;
 }
 
 void Slots::poll(Slot& slot) {

@@ -53,18 +53,19 @@ struct alignas(64) Stream {
 
   /// The thread's next stamp, above `floor` too.
   [[nodiscard]] Stamp stamp_above(Stamp floor) const noexcept {
-    return (std::max(floor, last_stamp.load(std::memory_order_relaxed)) | stamp_thread_mask) + 1 + raw(thread);
+    return (std::max(floor, last_stamp) | stamp_thread_mask) + 1 + raw(thread);
   }
 
   void commit(Block& written, std::uint32_t records, Stamp stamp) noexcept {
     std::atomic_ref(written.committed).store(records, std::memory_order_release);
-    last_stamp.store(stamp, std::memory_order_release);
+    std::atomic_ref(last_stamp).store(stamp, std::memory_order_release);
   }
 
   std::atomic<Block*> block{&full_block};
   /// Added to `stamp_of` the cycle counter, it takes the origin away and puts the thread in.
   Stamp bias = 0;
-  std::atomic<Stamp> last_stamp{0};
+  /// Only its own thread writes it, and so only others need read it atomically. The same goes for a block's length.
+  Stamp last_stamp = 0;
   std::atomic<bool> busy{false};
   std::atomic<bool> interrupted{false};
   ThreadId thread{};

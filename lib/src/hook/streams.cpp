@@ -160,7 +160,7 @@ Stamp Streams::horizon() {
   const std::scoped_lock lock(mutex_);
   Stamp latest = stamp_now();
   for (const auto& thread : threads_)
-    latest = std::max(latest, thread->stream.last_stamp.load(std::memory_order_acquire));
+    latest = std::max(latest, std::atomic_ref(thread->stream.last_stamp).load(std::memory_order_acquire));
   return latest;
 }
 

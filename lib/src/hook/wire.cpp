@@ -24,7 +24,7 @@ Record record_of(const Slot& slot, EventKind kind, const TriggerFields& fields, 
           .flags = raw(fields.outcome)};
 }
 
-void remember(const Slot& slot, std::uint64_t key, const Record& record) noexcept {
+void remember(const Slot& slot, CallKey key, const Record& record) noexcept {
   if (is_ordinary(slot)) this_thread.stream->ids.insert(key, record);
 }
 
@@ -40,7 +40,7 @@ Cause Wire::trigger_with_care(Slot& slot, const TriggerFields& fields, Cause cau
   const Record record = record_of(slot, EventKind::Trigger, fields, cause, site);
   const Cause recorded = emit(slot, record, clipped(fields.other, limits::text_bytes));
   slot.pending = fields.outcome == Outcome::Taken ? recorded : Cause::None;
-  remember(slot, IdCache::key_of(site, fields.name, fields.guard), record);
+  remember(slot, call_key(site, fields.name, fields.guard), record);
   return recorded;
 }
 
@@ -49,7 +49,7 @@ Cause Wire::move_with_care(Slot& slot, EventKind kind, StateId state, Cause caus
                       .site = slot.recorder->registry().site(site),
                       .state = if_known(slot, state),
                       .kind = raw(kind)};
-  remember(slot, IdCache::key_of(site), record);
+  remember(slot, call_key(site), record);
   return emit(slot, record);
 }
 

@@ -14,7 +14,15 @@ class Wire {
   static void edge(Probe&, const TriggerFields&, Cause, Site) noexcept {}
   static Cause exit(Probe&, StateId, Cause, Site) noexcept { return Cause::None; }
   static Cause enter(Probe&, StateId, Cause, Site) noexcept { return Cause::None; }
-  static bool try_count(Probe&) noexcept { return true; }
+  static bool knows_states(const Probe&, std::size_t) noexcept { return true; }
+  static bool is_only_counting(const Probe&) noexcept { return true; }
+  static void count_trigger(Probe&) noexcept {}
+  static void count_exit(Probe&) noexcept {}
+  static Cause count_enter(Probe&, StateId) noexcept { return Cause::None; }
+  static bool open(const Probe&, CallKey) noexcept { return false; }
+  static Cause try_trigger(Probe&, bool, Cause, Outcome, StateId, StateId = {}) noexcept { return Cause::None; }
+  static Cause try_depart(Probe&, bool, Cause, StateId, StateId) noexcept { return Cause::None; }
+  static Cause pending(const Probe&) noexcept { return Cause::None; }
   static void prefetch_later_machine(const Probe&) noexcept {}
   static StateId held(const Probe&) noexcept { return StateId::None; }
   static Cause cause() noexcept { return Cause::None; }
@@ -39,10 +47,9 @@ class Wire {
     return own != nullptr ? own : wake(probe);
   }
   /// Null for a copy too.
-  [[nodiscard]] static Slot* owned(const Probe& probe) noexcept {
-    Slot* const own = probe.slot_;
-    return own != nullptr && own->anchor.load(std::memory_order_acquire) == &probe ? own : nullptr;
-  }
+  [[nodiscard]] static Slot* owned(const Probe& probe) noexcept { return probe.owns_slot() ? shared(probe) : nullptr; }
+  /// For a copy, the original's.
+  [[nodiscard]] static Slot* shared(const Probe& probe) noexcept { return static_cast<Slot*>(probe.slot_); }
 
   [[nodiscard]] static StateId state(Slot& slot, StateRef state) noexcept {
     if (state.text_ == nullptr && state.key_ < slot.dense_states) [[likely]]
@@ -55,12 +62,14 @@ class Wire {
 
   [[gnu::always_inline]] static Cause trigger(Probe& probe, const TriggerFields& fields, Cause cause,
                                               Site site) noexcept {
-    Slot* const own = probe.slot_;
-    if (own == nullptr || try_count(*own)) return Cause::None;
-    const RecordWords* const ids =
-        fields.other.empty() ? known_ids(*own, IdCache::key_of(site, fields.name, fields.guard)) : nullptr;
-    if (ids != nullptr) [[likely]]
-      return ordinary_trigger(*own, *ids, fields.outcome, fields.state, fields.target, cause);
+    Slot* const own = shared(probe);
+    if (own == nullptr || own->try_count()) return Cause::None;
+    if (const Opening now = fields.other.empty() ? open(probe, call_key(site, fields.name, fields.guard)) : Opening{})
+        [[likely]] {
+      const Cause recorded = try_trigger(probe, now, cause, fields.outcome, fields.state, fields.target);
+      if (recorded != Cause::None) [[likely]]
+        return recorded;
+    }
     // A copy, so that `fields` need not be in memory.
     return trigger_with_care(*own, TriggerFields(fields), cause, site);
   }
@@ -74,58 +83,82 @@ class Wire {
   /// A further edge that the same trigger takes, in another parallel region.
   static void edge(Probe& probe, const TriggerFields& fields, Cause trigger, Site site) noexcept;
 
-  /// While recording is off, this is all that an event which moves nothing needs. The machine is then not held.
-  [[gnu::always_inline]] static bool try_count(Slot& slot) noexcept {
-    if (!is_only_counting(slot)) return false;
-    ++slot.unreported.events;
-    return true;
+  /// Whether the first `count` states of the probe's chart have their own numbers as ids. Past a limit they do not.
+  [[nodiscard]] static bool knows_states(const Probe& probe, std::size_t count) noexcept {
+    return count <= shared(probe)->dense_states;
   }
-  /// For a probe that has not been moved from, either.
-  [[gnu::always_inline]] static bool try_count(Probe& probe) noexcept { return try_count(*probe.slot_); }
+
+  // For a probe that has not been moved from either. The counts are for while it is only counting, and those of moves
+  // for a machine that is in one state at a time, all of which it knows.
+
+  [[nodiscard]] static bool is_only_counting(const Probe& probe) noexcept { return probe.slot_->is_only_counting(); }
+  static void count_trigger(Probe& probe) noexcept { ++probe.slot_->unreported.events; }
+  /// With the trigger before it.
+  static void count_exit(Probe& probe) noexcept {
+    Slot& own = *shared(probe);
+    own.unreported.events += 2;
+    own.unreported.moved = true;
+    own.active.replace_top(StateId::None);
+  }
+  /// The game's code has run since the Exit, and may have switched recording on.
+  static Cause count_enter(Probe& probe, StateId state) noexcept {
+    Slot& own = *shared(probe);
+    if (!own.is_only_counting()) [[unlikely]]
+      return move_with_care(own, EventKind::Enter, state, Cause::None, Site::none());
+    ++own.unreported.events;
+    own.unreported.moved = true;
+    own.active.replace_top(state);
+    return Cause::None;
+  }
+
+  // The ordinary path of a trigger in two halves, so that what came of it can be decided while the clock is read.
+
+  struct Opening {
+    const RecordWords* ids = nullptr;
+    Stamp at = 0;
+
+    /// False if the call has to be made with care.
+    explicit operator bool() const noexcept { return ids != nullptr; }
+  };
+  [[gnu::always_inline]] static Opening open(const Probe& probe, CallKey key) noexcept {
+    const RecordWords* const ids = known_ids(*shared(probe), key);
+    if (ids == nullptr) [[unlikely]]
+      return {};
+    return {ids, read_clock()};
+  }
+  /// None if nothing was recorded.
+  [[gnu::always_inline]] static Cause try_trigger(Probe& probe, Opening opening, Cause cause, Outcome outcome,
+                                                  StateId state, StateId target = StateId::None) noexcept {
+    Slot& own = *shared(probe);
+    return try_emit<1>(own, opening.at, cause, [&](Record* record) {
+      fill_trigger(*record, own, opening.at, cause, *opening.ids, state);
+      record->target = target;
+      record->flags = raw(outcome);
+      own.pending = static_cast<Cause>(outcome == Outcome::Taken ? opening.at : 0);
+    });
+  }
+  /// A Taken trigger and the Exit of the machine's only state. Returns the Exit; `pending` gives the trigger.
+  [[gnu::always_inline]] static Cause try_depart(Probe& probe, Opening opening, Cause cause, StateId state,
+                                                 StateId target) noexcept {
+    Slot& own = *shared(probe);
+    return try_emit<2>(own, opening.at, cause, [&](Record* records) {
+      const RecordWords left = move_words(own, *opening.ids, EventKind::Exit, state);
+      fill(records[0], opening.at, cause, {left.who, opening.ids->what});
+      records[0].target = target;
+      own.pending = static_cast<Cause>(opening.at);
+      fill(records[1], opening.at + stamp_unit, own.pending, left);
+      own.active.replace_top(StateId::None);
+    });
+  }
+  [[nodiscard]] static Cause pending(const Probe& probe) noexcept { return shared(probe)->pending; }
 
   /// Machines that were made in a row are mostly driven in a row, and after a drain their slots are in no cache.
   static void prefetch_later_machine(const Probe& probe) noexcept {
-    platform::prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(probe.slot_) + (8 * sizeof(Slot))));
+    platform::prefetch_to_write<8 * sizeof(Slot)>(probe.slot_);
   }
 
-  /// Null unless the machine is ordinary and this thread has lately made the same call.
-  [[gnu::always_inline]] static const RecordWords* known_ids(const Slot& slot, std::uint64_t key) noexcept {
-    return is_ordinary(slot) ? this_thread.stream->ids.find(key) : nullptr;
-  }
-  [[gnu::always_inline]] static Cause ordinary_trigger(Slot& slot, const RecordWords& ids, Outcome outcome,
-                                                       StateId state, StateId target, Cause cause) noexcept {
-    const RecordWords words = words_of(slot, ids, EventKind::Trigger, state, target, outcome);
-    Stamp stamp = 0;
-    if (!try_emit_one(slot, cause, Timing::ReadClock, stamp, words)) [[unlikely]]
-      return emit(slot, cause, words);
-    slot.pending = static_cast<Cause>(words.what >> 56U == raw(Outcome::Taken) ? stamp : 0);
-    return static_cast<Cause>(stamp);
-  }
   static Cause trigger_with_care(Slot& slot, const TriggerFields& fields, Cause cause, Site site) noexcept;
   static Cause move_with_care(Slot& slot, EventKind kind, StateId state, Cause cause, Site site) noexcept;
-
-  /// A flat machine's Trigger, Exit and Enter in one write. None if that was not possible.
-  [[gnu::always_inline]] static Cause try_transition(Slot* slot, Name trigger, StateRef to, Site site) noexcept {
-    const RecordWords* const ids = slot != nullptr ? known_ids(*slot, IdCache::key_of(site, trigger)) : nullptr;
-    if (ids == nullptr || !slot->active.has_one() || to.text_ != nullptr || to.key_ >= slot->dense_states) [[unlikely]]
-      return Cause::None;
-    const StateId from = slot->active.top();
-    const auto target = static_cast<StateId>(to.key_);
-    const Cause outer = cause();
-    const auto write = [&](Record* records, Stamp at) {
-      const RecordWords only_site{ids->who};
-      fill(records[0], at, raw(outer), words_of(*slot, *ids, EventKind::Trigger, from, target));
-      fill(records[1], at + stamp_unit, at, words_of(*slot, only_site, EventKind::Exit, from));
-      fill(records[2], at + (2 * stamp_unit), at, words_of(*slot, only_site, EventKind::Enter, target));
-    };
-    Stamp entered = 0;
-    if (!try_emit<3>(*slot, *this_thread.stream, outer, Timing::ReadClock, entered, write)) [[unlikely]]
-      return Cause::None;
-    slot->active.replace_top(target);
-    slot->pending = Cause::None;
-    return static_cast<Cause>(entered);
-  }
 
   /// The state that nothing may leave. None if there is no hold, and during the force that starts one.
   [[nodiscard]] static StateId held(const Probe& probe) noexcept {
@@ -143,37 +176,24 @@ class Wire {
   static Slot* wake(Probe& probe) noexcept;
   static StateId look_up(Slot& slot, StateRef state) noexcept;
 
-  [[gnu::always_inline]] static RecordWords words_of(const Slot& slot, const RecordWords& ids, EventKind kind,
-                                                     StateId state, StateId target = StateId::None,
-                                                     Outcome outcome = Outcome::Taken) noexcept {
-    return {ids.who | in_word(slot.id, offsetof(Record, machine)) | in_word(state, offsetof(Record, state)),
-            ids.what | in_word(target, offsetof(Record, target)) | in_word(kind, offsetof(Record, kind)) |
-                in_word(outcome, offsetof(Record, flags))};
-  }
-
-  [[gnu::always_inline]] static bool try_emit_one(Slot& slot, Cause cause, Timing timing, Stamp& stamp,
-                                                  RecordWords words) noexcept {
-    return try_emit<1>(slot, *this_thread.stream, cause, timing, stamp,
-                       [&](Record* record, Stamp at) { fill(*record, at, raw(cause), words); });
-  }
-
   [[gnu::always_inline]] static Cause move(Probe& probe, EventKind kind, StateId state, Cause cause,
                                            Site site) noexcept {
-    Slot* const own = probe.slot_;
+    Slot* const own = shared(probe);
     if (own == nullptr) [[unlikely]]
       return Cause::None;
     if (raw(state) < own->dense_states) [[likely]] {
-      if (try_count(*own)) {
+      if (own->try_count()) {
         own->unreported.moved = true;
         follow_states(*own, kind, state);
         return Cause::None;
       }
-      if (const RecordWords* const ids = known_ids(*own, IdCache::key_of(site))) [[likely]] {
-        const Timing timing = cause != Cause::None && cause == own->pending ? Timing::SameStep : Timing::ReadClock;
-        if (Stamp stamp = 0; try_emit_one(*own, cause, timing, stamp, words_of(*own, {ids->who}, kind, state)))
-            [[likely]] {
+      if (const RecordWords* const ids = known_ids(*own, call_key(site))) [[likely]] {
+        const Stamp at = cause != Cause::None && cause == own->pending ? same_step() : read_clock();
+        const Cause recorded = try_emit<1>(
+            *own, at, cause, [&](Record* record) { fill(*record, at, cause, move_words(*own, *ids, kind, state)); });
+        if (recorded != Cause::None) [[likely]] {
           follow_states(*own, kind, state);
-          return static_cast<Cause>(stamp);
+          return recorded;
         }
       }
     }

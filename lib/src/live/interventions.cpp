@@ -10,7 +10,7 @@ namespace {
 
 Reply refusal(const Slot& slot, const std::string& why) { return {false, in_quotes(name_of(slot)) + " " + why}; }
 
-Probe* probe_of(const Slot& slot) noexcept { return slot.anchor.load(std::memory_order_acquire); }
+Probe* probe_of(const Slot& slot) noexcept { return slot.anchor().load(std::memory_order_acquire); }
 
 Cause record_command(Slot& slot, CommandKind kind, StateId state, NameId name = NameId::None, const Value& value = {}) {
   slot.pending = Cause::None;

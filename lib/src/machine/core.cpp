@@ -42,7 +42,7 @@ const char* MachineCore::on_send(Probe& probe, const Request& request) {
 MachineCore::MachineCore(const ChartReference& chart, void* subject, Owner owner, std::string_view name, Site site)
     : Probe(name, chart.data_->spec(), &driver, site),
       state_(chart.data_->initial),
-      uses_table_(!chart.data_->table.empty()),
+      uses_table_(!chart.data_->table.empty() && Wire::knows_states(*this, chart.data_->nodes.size())),
       chart_(chart.data_),
       extra_(make_extra(*chart_)) {
   chart_->retain();

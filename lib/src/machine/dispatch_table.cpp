@@ -16,6 +16,10 @@ bool is_active_in(const ChartData& chart, StateId state, const Node& leaf) {
   return state == leaf.id || chart.contains(state, leaf.id);
 }
 
+bool is_short(const Hop& hop) {
+  return hop.actions.empty() || (hop.actions.size() == 1 && hop.actions.front().object == no_slot);
+}
+
 Hop hop_of(const Node& node, Phase phase) { return {node.actions(phase), node.id}; }
 
 }  // namespace
@@ -59,7 +63,9 @@ void DispatchTable::add_routes(const ChartData& chart, std::span<const Edge* con
     Cell cell{.key = edges[index]->trigger.key()};
     if (!add_route(chart, chart.nodes[index / row_], *edges[index], cell)) {
       hops_.resize(hops_before);
-      cell = {.key = cell.key, .undecided = true};
+      cell = {.key = cell.key, .route = Route::Undecided};
+    } else if (!chart.nested && std::all_of(hops_.end() - cell.exits - cell.entries, hops_.end(), is_short)) {
+      cell.route = Route::Direct;
     }
     cells_[index] = cell;
   }

@@ -21,6 +21,14 @@ struct Hop {
   StateId state = StateId::None;
 };
 
+enum class Route : std::uint8_t {
+  Any,
+  /// From one state of a flat chart to another, each with at most one action, which is the subject's.
+  Direct,
+  /// There is more to decide than the table can hold: a guard, a payload, history or a final state.
+  Undecided,
+};
+
 class DispatchTable {
  public:
   struct Cell {
@@ -33,8 +41,7 @@ class DispatchTable {
     StateId target = StateId::None;
     std::uint8_t exits = 0;
     std::uint8_t entries = 0;
-    /// There is more to decide than the table can hold: a guard, a payload, history or a final state.
-    bool undecided = false;
+    Route route = Route::Any;
   };
 
   /// Stays empty for a chart that has regions, or too many states and triggers.

@@ -1,17 +1,10 @@
-// Leaving and entering states: SCXML's microstep, and the short way through the dispatch table.
+// Leaving and entering states: SCXML's microstep.
 #include <algorithm>
 
 #include "machine/step.hpp"
 
 namespace statelens::detail::inline engine {
 namespace {
-
-/// `condition ? yes : no`, in a form that compilers do not turn into a branch.
-template <class Id>
-Id pick(bool condition, Id yes, Id no) {
-  const unsigned mask = 0U - static_cast<unsigned>(condition);
-  return static_cast<Id>((raw(yes) & mask) | (raw(no) & ~mask));
-}
 
 /// The one of `choices` that leaves `state`, if any.
 const Choice* choice_leaving(const ChartData& chart, std::span<const Choice> choices, StateId state) {
@@ -33,58 +26,6 @@ StateId child_towards(const ChartData& chart, StateId parent, std::span<const St
 }
 
 }  // namespace
-
-Delivery MachineCore::send(Name trigger, Site site) { return Step::send(*this, trigger, site); }
-
-inline Delivery Step::send(MachineCore& machine, Name trigger, Site site) {
-  if (thread_.step != nullptr || !machine.running() || machine.uses_table_ == 0 || trigger.key() == 0) [[unlikely]] {
-    return send_by_search(machine, trigger, site);
-  }
-  const DispatchTable::Cell& cell = machine.chart_->table.at(machine.state_, trigger.key());
-  if (cell.undecided) [[unlikely]]
-    return send_by_search(machine, trigger, site);
-  Wire::prefetch_later_machine(machine.probe());
-  if (!Wire::try_count(machine.probe())) return send_recorded(machine, trigger, site, cell);
-  return cell.key == trigger.key() ? follow(machine, cell, Cause::None, site) : Delivery::Unhandled;
-}
-
-[[gnu::noinline]] Delivery Step::send_by_search(MachineCore& machine, Name trigger, Site site) {
-  return machine.send(trigger, {}, site);
-}
-
-// Whether the trigger is taken cannot be predicted, so it is recorded before that branch, and not after it.
-[[gnu::flatten, gnu::noinline]] Delivery Step::send_recorded(MachineCore& machine, Name trigger, Site site,
-                                                             const DispatchTable::Cell& cell) {
-  if (Wire::held(machine.probe()) != StateId::None) [[unlikely]]
-    return send_by_search(machine, trigger, site);
-  const bool taken = cell.key == trigger.key();
-  const TriggerFields fields{trigger, pick(taken, Outcome::Taken, Outcome::Unhandled),
-                             pick(taken, cell.source, machine.state_), pick(taken, cell.target, StateId::None)};
-  const Cause cause = Wire::trigger(machine.probe(), fields, Wire::cause(), site);
-  return taken ? follow(machine, cell, cause, site) : Delivery::Unhandled;
-}
-
-[[gnu::flatten, gnu::noinline]] Delivery Step::follow(MachineCore& machine, const DispatchTable::Cell& route,
-                                                      Cause cause, Site site) {
-  Step step(machine);
-  step.stage_ = Stage::Moving;
-  const auto go = [&] {
-    const Hop* hop = route.hops;
-    for (const Hop* end = hop + route.exits; hop != end; ++hop) {
-      if (!step.leave(*hop, cause, site)) return;
-    }
-    if (route.action != nullptr) {
-      Wire::swap_cause(cause);
-      if (!step.call_all({route.action, 1})) return;
-    }
-    for (const Hop* end = hop + route.entries; hop != end; ++hop) {
-      if (!step.enter(*hop, cause, site)) return;
-    }
-  };
-  go();
-  step.finish();
-  return Delivery::Taken;
-}
 
 void Step::take(std::span<const Choice> choices, const void* payload) {
   const auto moves = [](const Choice& choice) { return choice.target != StateId::None; };
@@ -138,15 +79,6 @@ void Step::remember(const Node& node) {
   }
 }
 
-inline bool Step::leave(const Hop& hop, Cause cause, Site site) {
-  Wire::swap_cause(Wire::exit(machine_->probe(), hop.state, cause, site));
-  leaving_ = hop.state;
-  if (!call_all(hop.actions)) return false;
-  leaving_ = StateId::None;
-  machine_->mark_left(hop.state);
-  return true;
-}
-
 bool Step::enter_target(const Choice& choice) {
   const Node& target = chart_[choice.target];
   if (!target.is_history()) return enter_inside(choice.domain, {&target.id, 1}, choice);
@@ -165,12 +97,6 @@ bool Step::enter_inside(StateId parent, std::span<const StateId> targets, const 
     return enter_child(child_towards(chart_, parent, targets));
   }
   return std::all_of(chart_[parent].children.begin(), chart_[parent].children.end(), enter_child);
-}
-
-inline bool Step::enter(const Hop& hop, Cause cause, Site site) {
-  machine_->mark_entered(hop.state);
-  Wire::swap_cause(Wire::enter(machine_->probe(), hop.state, cause, site));
-  return call_all(hop.actions);
 }
 
 std::span<const Action> Step::actions_of(StateId state, Phase phase) const noexcept {

@@ -21,7 +21,8 @@ struct Restoration {
 /// Lives on the stack while the game's callbacks run. Any of them may move or destroy the machine, so it is only ever
 /// reached through `machine_`, and a function that returns false has found it gone.
 ///
-/// step.cpp says when things run, selection.cpp which transitions are taken, and moves.cpp takes them.
+/// step.cpp says when things run, selection.cpp which transitions are taken, and moves.cpp takes them. dispatch.cpp is
+/// the short way past all three, through the dispatch table.
 class Step {
  public:
   /// Runs a job and all that it raises, or queues it if it has to wait.
@@ -58,6 +59,11 @@ class Step {
   explicit Step(MachineCore& machine) noexcept
       : machine_(&machine), chart_(*machine.chart_), outer_(thread_.step), outer_cause_(Wire::cause()) {
     if (thread_.queue != nullptr) first_job_ = thread_.queue->size();
+    thread_.step = this;
+  }
+  /// For a transition when no other step is running, and so nothing is waiting.
+  Step(MachineCore& machine, Stage stage) noexcept
+      : machine_(&machine), chart_(*machine.chart_), outer_(nullptr), outer_cause_(Wire::cause()), stage_(stage) {
     thread_.step = this;
   }
   ~Step() {
@@ -102,10 +108,16 @@ class Step {
   [[nodiscard]] StateId domain_of_jump(StateId target) const noexcept;
   [[nodiscard]] bool is_held(StateId domain) const noexcept;
 
-  // moves.cpp
+  // dispatch.cpp
   static Delivery send_by_search(MachineCore& machine, Name trigger, Site site);
   static Delivery send_recorded(MachineCore& machine, Name trigger, Site site, const DispatchTable::Cell& cell);
-  static Delivery follow(MachineCore& machine, const DispatchTable::Cell& route, Cause cause, Site site);
+  static Delivery follow(MachineCore& machine, const DispatchTable::Cell& cell, Cause cause, Site site);
+  template <bool Recorded>
+  [[gnu::flatten, gnu::noinline]] static Delivery follow_direct(MachineCore& machine, const DispatchTable::Cell& cell,
+                                                                Cause exit, Site site);
+  bool call_on_subject(std::span<const Action> one_or_none);
+
+  // moves.cpp
   void take(std::span<const Choice> choices, const void* payload);
   bool leave_states(std::span<const Choice> choices);
   void remember(const Node& node);
@@ -145,10 +157,25 @@ class Step {
   /// Its Exit is recorded, and its exit actions are running.
   StateId leaving_ = StateId::None;
   Stage stage_ = Stage::Deciding;
-  bool orphaned_ = false;
   bool restoring_ = false;
+  bool orphaned_ = false;
   bool skip_actions_ = false;
   bool lacked_payload_ = false;
 };
+
+inline bool Step::leave(const Hop& hop, Cause cause, Site site) {
+  Wire::swap_cause(Wire::exit(machine_->probe(), hop.state, cause, site));
+  leaving_ = hop.state;
+  if (!call_all(hop.actions)) return false;
+  leaving_ = StateId::None;
+  machine_->mark_left(hop.state);
+  return true;
+}
+
+inline bool Step::enter(const Hop& hop, Cause cause, Site site) {
+  machine_->mark_entered(hop.state);
+  Wire::swap_cause(Wire::enter(machine_->probe(), hop.state, cause, site));
+  return call_all(hop.actions);
+}
 
 }  // namespace statelens::detail::inline engine

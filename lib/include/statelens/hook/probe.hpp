@@ -6,6 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "statelens/detail/slot_head.hpp"
 #include "statelens/hook/callback.hpp"
 #include "statelens/hook/cause.hpp"
 #include "statelens/hook/chart_spec.hpp"
@@ -16,7 +17,6 @@
 namespace statelens {
 
 namespace detail {
-struct Slot;
 /// `Guard` for `Guard 12`, `Guard_12` and `Guard #12`.
 std::string_view without_number(std::string_view name);
 }  // namespace detail
@@ -33,6 +33,7 @@ class StateRef {
   constexpr StateRef(const Text& name) noexcept : StateRef(Name(std::string_view(name))) {}
 
  private:
+  friend class Probe;
   friend class detail::Wire;
   constexpr explicit StateRef(Name name) noexcept
       : text_(name.text().empty() ? "" : name.text().data()), key_(name.key()) {}
@@ -166,11 +167,42 @@ class Probe {
   void set_send(detail::Owner owner, detail::Callback* callback);
 
 #ifndef STATELENS_DISABLED
-  detail::Slot* slot_ = nullptr;
+  /// False for a copy, and after a move.
+  [[nodiscard]] bool owns_slot() const noexcept { return slot_ != nullptr && slot_->belongs_to(*this); }
+  Cause transition_with_care(Name trigger, StateRef to, Site site) noexcept;
+  Cause trigger_with_care(Name name, Outcome outcome, Site site) noexcept;
+
+  detail::SlotHead* slot_ = nullptr;
   /// The state in which a copy was made.
   StateId copied_state_ = StateId::None;
 #endif
 };
+
+#ifndef STATELENS_DISABLED
+inline Cause Probe::transition(Name trigger, StateRef to, Site site) noexcept {
+  if (detail::SlotHead* const slot = slot_; to.text_ == nullptr && owns_slot()) [[likely]] {
+    const Cause entered = detail::try_transition(*slot, detail::call_key(site, trigger), to.key_);
+    if (entered != Cause::None) [[likely]]
+      return entered;
+  }
+  return transition_with_care(trigger, to, site);
+}
+
+inline Cause Probe::trigger(Name name, Outcome outcome, Site site) noexcept {
+  if (detail::SlotHead* const slot = slot_; owns_slot()) [[likely]] {
+    if (slot->is_only_counting()) [[unlikely]] {
+      ++slot->unreported.events;
+      return Cause::None;
+    }
+    const detail::CallKey key = detail::call_key(site, name);
+    const Cause recorded =
+        outcome == Outcome::Taken ? detail::try_taken_trigger(*slot, key) : detail::try_trigger(*slot, key, outcome);
+    if (recorded != Cause::None) [[likely]]
+      return recorded;
+  }
+  return trigger_with_care(name, outcome, site);
+}
+#endif
 
 }  // namespace statelens
 

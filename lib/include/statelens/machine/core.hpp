@@ -115,7 +115,7 @@ class MachineCore : private Probe {
   /// `subject_` is an offset from this, and not an address.
   std::uint32_t in_subject_ : 1 = 0;
   std::uint32_t set_up_ : 1 = 0;
-  /// The chart has a dispatch table, and no trigger has been rebound.
+  /// The chart has a dispatch table, the recorder knows all of its states, and no trigger has been rebound.
   std::uint32_t uses_table_ : 1 = 0;
   /// How many jobs in the running thread's queue are for this machine.
   std::uint32_t waiting_ : 26 = 0;

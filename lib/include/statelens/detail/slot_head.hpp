@@ -1,0 +1,75 @@
+// As much of the recorder as a hook needs in its caller's code, so that one that is switched off makes no call.
+#pragma once
+
+#include <cstdint>
+
+#include "statelens/hook/cause.hpp"
+#include "statelens/hook/name.hpp"
+#include "statelens/model/kinds.hpp"
+
+namespace statelens {
+
+class Probe;
+
+namespace detail {
+
+/// What the drain has yet to tell of a machine.
+struct Unreported {
+  std::uint64_t events = 0;
+  /// An Enter or an Exit is among `events`.
+  bool moved = false;
+  bool create = false;
+  bool traits = false;
+  bool destroy = false;
+
+  [[nodiscard]] bool any() const noexcept { return events != 0 || create || traits || destroy; }
+};
+
+/// The start of a Slot, which says what the two words mean.
+class SlotHead {
+ public:
+  static constexpr std::uint8_t gate_off = 1;
+
+  [[nodiscard]] bool belongs_to(const Probe& probe) const noexcept { return acquire(anchor_) == &probe; }
+  /// Whether recording is off, and nothing else about the machine needs attention.
+  [[nodiscard]] bool is_only_counting() const noexcept { return static_cast<std::uint8_t>(acquire(gate_)) == gate_off; }
+  /// While recording is off, this is all that an event which moves nothing needs. The machine is then not held.
+  bool try_count() noexcept {
+    if (!is_only_counting()) return false;
+    ++unreported.events;
+    return true;
+  }
+
+  Unreported unreported;
+
+ protected:
+  mutable Probe* anchor_ = nullptr;
+  mutable std::uintptr_t gate_ = 0;
+
+ private:
+  /// <atomic> would double the time that a game's files take to include a hook.
+  template <class Word>
+  static Word acquire(const Word& word) noexcept {
+#ifdef __GNUC__
+    return __atomic_load_n(&word, __ATOMIC_ACQUIRE);
+#else
+    return *static_cast<const volatile Word*>(&word);
+#endif
+  }
+};
+
+/// Stands for a call's site and names together. Its low bits are well mixed.
+enum class CallKey : std::uint64_t {};
+
+[[nodiscard]] constexpr CallKey call_key(Site site, Name name = {}, Name guard = {}) noexcept {
+  const std::uint64_t all = site.key() ^ name.key() ^ (guard.key() << 1U) ^ (guard.key() >> 63U);
+  return static_cast<CallKey>((all << 32U) | (all >> 32U));
+}
+
+// The ordinary paths of two hooks, for a call that this thread has lately made. None if they did nothing.
+[[nodiscard]] Cause try_taken_trigger(SlotHead& head, CallKey key) noexcept;
+[[nodiscard]] Cause try_trigger(SlotHead& head, CallKey key, Outcome not_taken) noexcept;
+[[nodiscard]] Cause try_transition(SlotHead& head, CallKey key, std::uint64_t state_number) noexcept;
+
+}  // namespace detail
+}  // namespace statelens
