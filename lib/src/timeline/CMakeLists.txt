@@ -14,6 +14,8 @@ statelens_part(
           eviction.cpp
           history.cpp
           lane.cpp
+          packed_steps.cpp
+          page.cpp
           queries.cpp
           replay.cpp
           roster.cpp

@@ -15,7 +15,7 @@ constexpr std::size_t lanes_per_machine = 4;
 
 void History::remove(MachineRecord& machine) {
   for (Observer* observer : observers) observer->forget(machine.info);
-  lane_bytes_ -= heap_bytes(machine.named);
+  lane_bytes_ -= heap_bytes(machine.named) + heap_bytes(machine.info.active);
   roster.remove(machine);
 }
 
@@ -24,13 +24,13 @@ void History::remove(MachineRecord& machine) {
   if (is_hidden(entry.kind())) return;
   ++totals.evicted;
   if (machine != nullptr) ++machine->info.evicted;
-  if (entry.kind() == EventKind::Gap && entry->isolated == 0) lost_in_evicted_gaps += gap_of(entry.event())->lost;
+  if (entry.kind() == EventKind::Gap && !entry.shape().isolated()) lost_in_evicted_gaps += gap_of(entry.event())->lost;
 }
 
 void History::move_base(MachineRecord& machine, const Entry& entry) {
   if (entry.kind() != EventKind::Trigger) {
     counting(machine.base, lane_bytes_,
-             [&] { follow(machine.base, entry.event(), entry.via(), machine.info.traits.stack, uncounted); });
+             [&] { follow(machine.base, entry.event(), entry.shape().via(), machine.info.traits.stack, uncounted); });
   }
   machine.base_row = entry.row();
   if (entry.kind() == EventKind::Snapshot) machine.snapshots.pop(lane_bytes_);
@@ -67,8 +67,8 @@ bool History::sweep() {
       discard(nullptr, entry);
       continue;
     }
-    Lane& lane =
-        *lane_of(*machine, entry.kind(), static_cast<Outcome>(entry->outcome), entry->name, entry->isolated != 0);
+    const Shape& shape = entry.shape();
+    Lane& lane = *lane_of(*machine, shape.kind(), shape.outcome(), shape.name(), shape.isolated());
     lane.pass_one(store.sweep_number());
     while (lane.size() > keep_ && lane.passed() > 1) evict_first(*machine, lane, store.first_from(lane[0].row()));
     if (lane.size() > keep_) evict_first(*machine, lane, entry);

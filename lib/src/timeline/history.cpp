@@ -104,8 +104,10 @@ bool History::apply(const Event& event, MachineRecord& machine, NameId via) {
     ends = !snapshot.alive;
     if (!ends && snapshot.active == info.active && machine.changes.size() != 0) return false;
   }
-  follow(info.active, event, via, info.traits.stack,
-         [&](StateId state, int change) { roster.count(info.chart, state, change); });
+  counting(info.active, lane_bytes_, [&] {
+    follow(info.active, event, via, info.traits.stack,
+           [&](StateId state, int change) { roster.count(info.chart, state, change); });
+  });
   if (ends) {
     roster.mark_destroyed(machine);
     destroyed_.push_back({info.id, store.last_row()});
@@ -146,7 +148,7 @@ void History::keep(const Event& event, MachineRecord* machine, NameId via) {
 inline void History::keep_change(const Event& event, MachineRecord& machine, const Entry& entry) {
   machine.changes.push(Step(store.last_row(), move_of(event), event.state), &machine.info.active, lane_bytes_);
   // A cause in this lane lasts as long as the event does. Any other has to be kept for it.
-  if (entry->cause_distance == 0 || event.cause == machine.mover) return;
+  if (event.cause == machine.mover || entry.cause() == Seq::None) return;
   if (const Entry cause = store.find(event.cause); cause && cause->pins < Stored::most_pins) {
     ++cause->pins;
     entry->pins_cause = 1;
@@ -168,7 +170,7 @@ inline void History::keep_change(const Event& event, MachineRecord& machine, con
 }
 
 /// What `take` would do with it.
-[[gnu::flatten, gnu::noinline]] void History::take_ordinary(const Event& event, MachineRecord& machine) {
+[[gnu::always_inline]] inline void History::take_ordinary(const Event& event, MachineRecord& machine) {
   now.wall = event.at.wall;
   last_seq = event.seq;
   ++totals.received;
@@ -246,8 +248,8 @@ void History::take(const Batch& batch) {
 }
 
 std::size_t History::memory_bytes() const {
-  std::size_t bytes = catalog.memory_bytes() + store.memory_bytes() + roster.memory_bytes() + lane_bytes_ +
-                      (destroyed_.size() * sizeof(Destroyed));
+  std::size_t bytes = sizeof(History) + Store::spare_bytes + catalog.memory_bytes() + store.memory_bytes() +
+                      roster.memory_bytes() + lane_bytes_ + (destroyed_.size() * sizeof(Destroyed));
   for (const Observer* observer : observers) bytes += observer->memory_bytes();
   return bytes;
 }
@@ -276,7 +278,7 @@ ActiveStates History::active_after(const MachineRecord& machine, Row row) const 
   for (ActiveState& each : active) {
     if (each.since.wall != unread) continue;
     const Entry entry = store.first_from(static_cast<Row>(each.entered));
-    each = {each.state, entry.seq(), entry.at(), entry.via(), entry->forced != 0};
+    each = {each.state, entry.seq(), entry.at(), entry.shape().via(), entry.shape().forced()};
   }
   return active;
 }

@@ -6,6 +6,7 @@
 
 #include "statelens/timeline/timeline.hpp"
 #include "timeline/roster.hpp"
+#include "timeline/store.hpp"
 
 namespace statelens::detail {
 

@@ -1,15 +1,16 @@
 #include "timeline/lane.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace statelens::detail {
 
 Step Lane::operator[](std::size_t place) const noexcept {
-  if (chunk_count() == 0) return tail_[place + popped_];
+  if (!sealed_) return tail_[place + popped_];
   const std::size_t aligned = place + lead();
   const std::size_t chunk = aligned / chunk_steps;
-  if (chunk == 0) return chunks_[first_chunk_].steps[place + popped_];
-  return (chunk == chunk_count() ? tail_ : chunks_[first_chunk_ + chunk].steps)[aligned % chunk_steps];
+  if (chunk == 0) return (*sealed_)[0].steps[place + popped_];
+  return (chunk == sealed_->size() ? tail_ : (*sealed_)[chunk].steps)[aligned % chunk_steps];
 }
 
 std::size_t Lane::count_through(Row row) const noexcept {
@@ -27,40 +28,48 @@ std::size_t Lane::count_through(Row row) const noexcept {
 }
 
 Lane::Checkpoint Lane::checkpoint(std::size_t place) const noexcept {
-  const std::size_t whole = std::min((place + lead()) / chunk_steps, chunk_count());
+  const std::size_t whole = sealed_ ? std::min((place + lead()) / chunk_steps, sealed_->size()) : 0;
   if (whole == 0) return {};
-  return {&chunks_[first_chunk_ + whole - 1].states_after, (whole * chunk_steps) - lead()};
+  return {&(*sealed_)[whole - 1].states_after, (whole * chunk_steps) - lead()};
 }
 
-void Lane::grow(std::size_t& bytes) {
+void Lane::grow_and_push(Step step, std::size_t& bytes) {
   // A crowd has many short lanes, so room comes in proportion to what the lane already holds.
-  const std::size_t more = std::max<std::size_t>(size_ / 2, 3);
-  counting(tail_, bytes, [&] { tail_.reserve(std::min(tail_.size() + more, chunk_steps)); });
+  const std::size_t more = tail_.size() < tail_.capacity() ? 0 : std::max<std::size_t>(size_ / 2, 4);
+  const std::size_t capacity = std::min(tail_.capacity() + more, chunk_steps);
+  counting(tail_, bytes,
+           [&] { tail_.grow_and_push(step, capacity, sealed_ ? &sealed_->chunks.back().steps : nullptr); });
 }
 
 void Lane::seal(const ActiveStates* states, std::size_t& bytes) {
-  counting(chunks_, bytes,
-           [&] { chunks_.push_back({std::move(tail_), states != nullptr ? *states : ActiveStates()}); });
-  bytes += heap_bytes(chunks_.back().states_after);
-  tail_ = {};
+  if (!sealed_) {
+    sealed_ = std::make_unique<Sealed>();
+    bytes += allocated_bytes(sizeof(Sealed));
+  }
+  std::vector<Chunk>& chunks = sealed_->chunks;
+  counting(chunks, bytes,
+           [&] { chunks.push_back({std::exchange(tail_, {}), states != nullptr ? *states : ActiveStates()}); });
+  bytes += heap_bytes(chunks.back().states_after);
 }
 
 void Lane::trim(std::size_t& bytes) {
-  std::vector<Step>& steps = chunk_count() != 0 ? chunks_[first_chunk_].steps : tail_;
-  counting(steps, bytes, [&] { steps = std::vector<Step>(steps.begin() + popped_, steps.end()); });
-  popped_ = 0;
-  if (chunk_count() == 0) return;
+  PackedSteps& steps = sealed_ ? (*sealed_)[0].steps : tail_;
+  counting(steps, bytes, [&] { steps.drop_first(std::exchange(popped_, std::uint16_t{0})); });
+  if (!sealed_) return;
   trimmed_ = static_cast<std::uint16_t>((chunk_steps - steps.size()) % chunk_steps);
-  if (!steps.empty()) return;
+  if (steps.size() != 0) return;
 
-  ActiveStates& states = chunks_[first_chunk_++].states_after;
+  auto& [chunks, first] = *sealed_;
+  ActiveStates& states = chunks[first++].states_after;
   counting(states, bytes, [&] { states = ActiveStates(); });
-  if (first_chunk_ * std::size_t{2} < chunks_.size()) return;
-  counting(chunks_, bytes, [&] {
-    chunks_ = std::vector<Chunk>(std::make_move_iterator(chunks_.begin() + first_chunk_),
-                                 std::make_move_iterator(chunks_.end()));
-  });
-  first_chunk_ = 0;
+  if (first * 2 < chunks.size()) return;
+  bytes -= heap_bytes(chunks);
+  const auto kept = chunks.begin() + static_cast<std::ptrdiff_t>(std::exchange(first, 0));
+  chunks = std::vector<Chunk>(std::make_move_iterator(kept), std::make_move_iterator(chunks.end()));
+  bytes += heap_bytes(chunks);
+  if (!chunks.empty()) return;
+  sealed_.reset();
+  bytes -= allocated_bytes(sizeof(Sealed));
 }
 
 }  // namespace statelens::detail

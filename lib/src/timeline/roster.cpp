@@ -16,8 +16,7 @@ std::size_t Roster::count_in(ChartId chart, StateId state) const noexcept {
 }
 
 std::size_t Roster::memory_bytes() const noexcept {
-  // Each has a list of active states too, whose size is not followed.
-  constexpr std::size_t each = sizeof(MachineRecord) + (3 * sizeof(ActiveState)) + (2 * sizeof(MachineId));
+  constexpr std::size_t each = allocated_bytes(sizeof(MachineRecord)) + (2 * sizeof(MachineId));
   return ((records_.size() - free_indexes_.size()) * each) + name_bytes_ + heap_bytes(records_) + heap_bytes(buckets_) +
          heap_bytes(free_indexes_);
 }
@@ -45,7 +44,7 @@ MachineRecord& Roster::add(MachineId id, ChartId chart, std::string_view name) {
   link(record);
   if (raw(chart) >= charts_.size()) charts_.resize(raw(chart) + std::size_t{1});
   charts_[raw(chart)].machines.push_back(id);
-  name_bytes_ += name.size();
+  name_bytes_ += heap_bytes(record.info.name);
   ++living_;
   ++version_;
   return record;
@@ -66,7 +65,7 @@ void Roster::remove(MachineRecord& record) {
   std::vector<MachineId>& removed = charts_[raw(info.chart)].removed;
   if (removed.empty()) untidy_.push_back(info.chart);
   removed.push_back(info.id);
-  name_bytes_ -= info.name.size();
+  name_bytes_ -= heap_bytes(info.name);
   ++version_;
   free_indexes_.push_back(info.index);
   records_[free_indexes_.back()].reset();

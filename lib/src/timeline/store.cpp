@@ -1,131 +1,43 @@
 #include "timeline/store.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
 #include <utility>
 
 namespace statelens::detail {
-namespace {
-
-constexpr std::size_t page_data_bytes = std::size_t{64} << 10U;
-
-/// In a page's data, before the bytes of one event.
-struct DataHeader {
-  std::uint32_t ids;
-  std::uint32_t size;
-};
-
-DataHeader header_at(const Page& page, std::uint32_t offset) noexcept {
-  DataHeader header{};
-  std::memcpy(&header, page.data.data() + offset, sizeof(header));
-  return header;
-}
-
-/// Fills in where and when `stored`, the page's last event, is.
-[[gnu::always_inline]] inline void place(Page& page, Stored& stored, const Run& when, std::uint32_t ids,
-                                         std::string_view data) {
-  const auto continues = [&](const Run& run) {
-    return run.at.frame == when.at.frame && run.at.game == when.at.game && run.skipped == when.skipped &&
-           raw(when.row) - raw(run.row) <= UINT16_MAX && raw(when.seq) - raw(run.seq) <= UINT16_MAX &&
-           (when.at.wall - run.at.wall).ns <= UINT32_MAX;
-  };
-  if (page.runs.empty() || !continues(page.runs.back())) page.runs.push_back(when);
-  const Run& run = page.runs.back();
-  stored.run = (page.runs.size() - 1) & (Page::capacity - 1);
-  stored.row_offset = static_cast<std::uint16_t>(raw(when.row) - raw(run.row));
-  stored.seq_offset = static_cast<std::uint16_t>(raw(when.seq) - raw(run.seq));
-  stored.wall_offset = static_cast<std::uint32_t>((when.at.wall - run.at.wall).ns);
-  stored.has_data = !data.empty();
-  stored.extra = ids;
-  if (!data.empty()) {
-    stored.extra = static_cast<std::uint32_t>(page.data.size());
-    const auto header =
-        std::bit_cast<std::array<char, sizeof(DataHeader)>>(DataHeader{ids, static_cast<std::uint32_t>(data.size())});
-    page.data.append(header.data(), header.size()).append(data);
-  }
-}
-
-void trim(Page& page) {
-  page.events.shrink_to_fit();
-  page.runs.shrink_to_fit();
-  page.data.shrink_to_fit();
-}
-
-bool is_half_dead(const Page& page) noexcept { return page.dead * 2 >= page.events.size(); }
-
-Run run_of(const Page& page, const Stored& stored) noexcept {
-  const Run& run = page.runs[stored.run];
-  return {static_cast<Row>(raw(run.row) + stored.row_offset),
-          static_cast<Seq>(raw(run.seq) + stored.seq_offset),
-          {run.at.wall + WallTime{stored.wall_offset}, run.at.game, run.at.frame},
-          run.skipped};
-}
-
-}  // namespace
-
-std::uint32_t Entry::ids() const noexcept {
-  return stored_->has_data != 0 ? header_at(*page_, stored_->extra).ids : stored_->extra;
-}
-
-NameId Entry::via() const noexcept {
-  return kind() == EventKind::Enter ? static_cast<NameId>(ids() >> 16U) : NameId::None;
-}
-
-Event Entry::event() const noexcept {
-  const Stored& stored = *stored_;
-  Event event{.seq = seq(),
-              .cause = cause(),
-              .at = at(),
-              .machine = stored.machine,
-              .thread = stored.thread,
-              .site = stored.site,
-              .state = stored.state,
-              .target = static_cast<StateId>(ids() & 0xFFFFU),
-              .name = stored.name,
-              .guard = kind() == EventKind::Enter ? NameId::None : static_cast<NameId>(ids() >> 16U),
-              .kind = kind(),
-              .outcome = static_cast<Outcome>(stored.outcome),
-              .forced = stored.forced != 0,
-              .isolated = stored.isolated != 0 || stored.orphan != 0};
-  if (stored.has_data != 0) {
-    event.data = {page_->data.data() + stored.extra + sizeof(DataHeader), header_at(*page_, stored.extra).size};
-  }
-  return event;
-}
 
 void Store::recount(Page& page) {
-  const std::size_t change = page.memory_bytes() - std::exchange(page.counted_bytes, page.memory_bytes());
+  const std::size_t bytes = page.memory_bytes() + sizeof(Shelf);
+  const std::size_t change = bytes - std::exchange(page.counted_bytes, bytes);
   bytes_ += change;
   if (page.swept) swept_bytes_ += change;
 }
 
 void Store::open_page() {
+  auto page = std::make_unique<Page>();
+  page->events.swap(spare_);
+  page->events.reserve(Page::capacity);
   if (open_ != nullptr) {
-    trim(*open_);
+    page->shapes.reserve(open_->shapes.size());
+    open_->trim();
     recount(*open_);
-    if (is_half_dead(*open_)) half_dead_.push_back(pages_.back().first.row);
+    if (open_->is_half_dead()) half_dead_.push_back(pages_.back().first.row);
   }
-  open_ = pages_.emplace_back(Shelf{{}, std::make_unique<Page>()}).page.get();
-  open_->events.swap(spare_);
-  open_->events.reserve(Page::capacity);
+  open_ = pages_.emplace_back(Shelf{{}, std::move(page)}).page.get();
   recount(*open_);
 }
 
 Entry Store::append(const Event& event, NameId via, std::uint64_t skipped) {
   last_row_ = after(last_row_);
   const Run when{last_row_, event.seq, event.at, skipped};
-  if (open_ == nullptr || open_->events.size() == Page::capacity || open_->data.size() >= page_data_bytes)
-      [[unlikely]] {
+  if (open_ == nullptr || open_->is_full()) [[unlikely]] {
     open_page();
     pages_.back().first = when;
   }
-  Stored& stored = open_->events.emplace_back();
-  fill(stored, event, via);
-  place(*open_, stored, when, stored.extra, event.data);
+  const std::uint64_t distance = cause_distance(event);
+  open_->append({.machine = event.machine, .near_cause = distance & near_cause_mask}, when, Shape(event, via, distance),
+                event.data, finder_);
   open_run_ = open_->runs.back();
-  open_run_index_ = open_->runs.size() - 1;
+  open_run_index_ = static_cast<std::uint32_t>(open_->runs.size() - 1);
   room_ = Page::capacity - open_->events.size();
   return {*open_, 0, open_->events.size() - 1};
 }
@@ -141,7 +53,7 @@ Entry Store::partition_point(IsBefore is_before) const {
   if (page_index != 0) {
     Page& page = *std::prev(shelf)->page;
     const auto found = std::partition_point(page.events.begin(), page.events.end(),
-                                            [&](const Stored& each) { return is_before(run_of(page, each)); });
+                                            [&](const Stored& each) { return is_before(page.run_of(each)); });
     if (found != page.events.end())
       return {page, page_index - 1, static_cast<std::size_t>(found - page.events.begin())};
   }
@@ -219,7 +131,7 @@ Row Store::row_of(Seq seq) const {
 void Store::compact() {
   for (const Row row : half_dead_) {
     const std::size_t index = page_of(row);
-    if (pages_[index].page.get() != open_ && is_half_dead(*pages_[index].page)) compact_page(index);
+    if (pages_[index].page.get() != open_ && pages_[index].page->is_half_dead()) compact_page(index);
   }
   half_dead_.clear();
 }
@@ -231,21 +143,17 @@ void Store::compact_page(std::size_t index) {
 
   const std::size_t living = old.events.size() - old.dead;
   Page* const earlier = index != 0 ? pages_[index - 1].page.get() : nullptr;
-  const bool joins_earlier = earlier != nullptr && earlier->swept == old.swept &&
-                             earlier->events.size() + living <= Page::capacity &&
-                             earlier->data.size() < page_data_bytes;
+  const bool joins_earlier = earlier != nullptr && earlier->swept == old.swept && earlier->has_room_for(old);
   auto fresh = std::make_unique<Page>();
   fresh->swept = old.swept;
   Page& page = joins_earlier ? *earlier : *fresh;
   if (living != 0) {
     page.events.reserve(page.events.size() + living);
-    for (std::size_t i = 0; i < old.events.size(); ++i) {
-      const Entry entry(old, index, i);
-      if (entry->dead == 0)
-        place(page, page.events.emplace_back(old.events[i]), run_of(old, old.events[i]), entry.ids(),
-              entry.event().data);
+    for (const Stored& each : old.events) {
+      if (each.dead == 0)
+        page.append(each, old.run_of(each), old.shapes[each.shape], old.data_of(each), compacting_finder_);
     }
-    trim(page);
+    page.trim();
     recount(page);
   }
   if (old.events.capacity() == Page::capacity) {
@@ -266,7 +174,7 @@ Entry Store::sweep_page() {
   Page& page = *shelf->page;
   page.swept = true;
   swept_bytes_ += page.counted_bytes;
-  swept_through_ = run_of(page, page.events.back()).row;
+  swept_through_ = page.run_of(page.events.back()).row;
   return {page, static_cast<std::size_t>(shelf - pages_.begin()), 0};
 }
 

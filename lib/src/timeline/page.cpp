@@ -1,0 +1,89 @@
+#include "timeline/page.hpp"
+
+#include <algorithm>
+
+#include "timeline/heap_bytes.hpp"
+
+namespace statelens::detail {
+namespace {
+
+/// A page takes no more events once it has this much.
+constexpr std::size_t page_data_bytes = std::size_t{64} << 10U;
+
+bool continues(const Run& run, const Run& when) noexcept {
+  return run.at.frame == when.at.frame && run.at.game == when.at.game && run.skipped == when.skipped &&
+         raw(when.row) - raw(run.row) <= Stored::most_offset && raw(when.seq) - raw(run.seq) <= Stored::most_offset &&
+         (when.at.wall - run.at.wall).ns <= Stored::most_wall_offset;
+}
+
+}  // namespace
+
+std::uint16_t ShapeFinder::add(std::vector<Shape>& shapes, Shape shape) {
+  shapes.push_back(shape);
+  return static_cast<std::uint16_t>(shapes.size() - 1);
+}
+
+void Page::append(Stored stored, const Run& when, Shape shape, std::string_view bytes, ShapeFinder& finder) {
+  if (runs.empty() || !continues(runs.back(), when)) runs.push_back(when);
+  const Run& run = runs.back();
+  stored.run = (runs.size() - 1) & Stored::most_offset;
+  stored.row_offset = (raw(when.row) - raw(run.row)) & Stored::most_offset;
+  stored.seq_offset = (raw(when.seq) - raw(run.seq)) & Stored::most_offset;
+  stored.wall_offset = static_cast<std::uint32_t>((when.at.wall - run.at.wall).ns) & Stored::most_wall_offset;
+  stored.shape = finder.place_in(shapes, shape) & Stored::most_offset;
+  if (shape.has_data()) {
+    data_starts.push_back({static_cast<std::uint32_t>(events.size()) & Stored::most_offset,
+                           static_cast<std::uint32_t>(data.size()) & ((1U << 22U) - 1)});
+    data.append(bytes);
+  }
+  events.push_back(stored);
+}
+
+bool Page::is_full() const noexcept { return events.size() == capacity || data.size() >= page_data_bytes; }
+
+bool Page::has_room_for(const Page& other) const noexcept {
+  return events.size() + other.events.size() - other.dead <= capacity &&
+         data.size() + other.data.size() <= 4 * page_data_bytes;
+}
+
+void Page::trim() {
+  events.shrink_to_fit();
+  runs.shrink_to_fit();
+  shapes.shrink_to_fit();
+  data_starts.shrink_to_fit();
+  data.shrink_to_fit();
+}
+
+std::string_view Page::data_of(const Stored& stored) const noexcept {
+  if (!shapes[stored.shape].has_data()) return {};
+  const auto start = std::partition_point(data_starts.begin(), data_starts.end(),
+                                          [&](DataStart each) { return &events[each.event] < &stored; });
+  const std::size_t end = start + 1 == data_starts.end() ? data.size() : start[1].offset;
+  return {data.data() + start->offset, end - start->offset};
+}
+
+std::size_t Page::memory_bytes() const noexcept {
+  return allocated_bytes(sizeof(Page)) + heap_bytes(events) + heap_bytes(runs) + heap_bytes(shapes) +
+         heap_bytes(data_starts) + heap_bytes(data);
+}
+
+Event Entry::event() const noexcept {
+  const Shape& what = shape();
+  return {.seq = seq(),
+          .cause = cause(),
+          .at = at(),
+          .machine = stored_->machine,
+          .thread = what.thread(),
+          .site = what.site(),
+          .state = what.state(),
+          .target = what.target(),
+          .name = what.name(),
+          .guard = what.guard(),
+          .kind = what.kind(),
+          .outcome = what.outcome(),
+          .forced = what.forced(),
+          .isolated = what.isolated() || stored_->orphan != 0,
+          .data = page_->data_of(*stored_)};
+}
+
+}  // namespace statelens::detail
