@@ -19,39 +19,65 @@ constexpr demo::SceneOptions crowd{.agents = 10'000};
 
 enum class Setup : std::uint8_t { Off, On, File };
 
-/// An iteration is a frame: the guards' updates, and the safe point with its drain, findings and eviction.
-void frames(benchmark::State& state, Setup setup) {
-  const ScratchFile file;
-  Live live;
-  std::unique_ptr<Recording> recording;
-  if (setup == Setup::File) {
-    auto started = Recording::start(live, file.path);
-    if (!started) return state.SkipWithError(started.error().message.c_str());
-    recording = *std::move(started);
+/// A frame is the guards' updates, and the safe point with its drain, findings and eviction.
+class TimedGame {
+ public:
+  explicit TimedGame(Setup setup)
+      : setup_(setup), recording_(start_recording()), game_(live_, *demo::find_scene("crowd"), crowd) {
+    game_.advance();  // It takes in 10,000 new machines: that is loading, not play.
+    live_.set_recording(setup != Setup::Off);
   }
-  demo::Game game(live, *demo::find_scene("crowd"), crowd);
-  game.advance();  // It takes in 10,000 new machines: that is loading, not play.
-  live.set_recording(setup != Setup::Off);
 
-  std::vector<double> times;
-  times.reserve(static_cast<std::size_t>(state.max_iterations));
-  for ([[maybe_unused]] auto iteration : state) {
-    const auto start = std::chrono::steady_clock::now();
-    game.advance();
-    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    state.SetIterationTime(time.count());
-    times.push_back(time.count() * 1e3);
-    // A game at 60 frames a second leaves the writer this time.
-    if (recording) recording->wait_for_writer();
+  void play(int frames) {
+    for (int frame = 0; frame < frames; ++frame) {
+      const auto start = std::chrono::steady_clock::now();
+      game_.advance();
+      times_.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+      // A game at 60 frames a second leaves the writer this time.
+      if (recording_) recording_->wait_for_writer();
+    }
   }
-  const statelens::Timeline::Totals totals = live.timeline().totals();
-  if (setup != Setup::Off && (totals.lost != 0 || totals.evicted == 0)) {
-    return state.SkipWithError("events were lost, or the run was too short to evict any");
+
+  void report(benchmark::State& state, const std::string& name) {
+    if (setup_ == Setup::File && !(recording_ && recording_->close()))
+      return state.SkipWithError("no file was written");
+    const statelens::Timeline::Totals totals = live_.timeline().totals();
+    if (setup_ != Setup::Off && (totals.lost != 0 || totals.evicted == 0))
+      return state.SkipWithError("events were lost, or the run was too short to evict any");
+    std::sort(times_.begin(), times_.end());
+    state.counters[name + "_median_ms"] = times_[times_.size() / 2];
+    state.counters[name + "_p99.9_ms"] = times_[times_.size() * 999 / 1000];
+    state.counters[name + "_worst_ms"] = times_.back();
   }
-  std::sort(times.begin(), times.end());
-  state.counters["median_ms"] = times[times.size() / 2];
-  state.counters["p99.9_ms"] = times[times.size() * 999 / 1000];
-  state.counters["worst_ms"] = times.back();
+
+ private:
+  std::unique_ptr<Recording> start_recording() {
+    if (setup_ != Setup::File) return nullptr;
+    auto started = Recording::start(live_, file_.path);
+    return started ? *std::move(started) : nullptr;
+  }
+
+  Setup setup_;
+  ScratchFile file_;
+  Live live_;
+  std::unique_ptr<Recording> recording_;
+  demo::Game game_;
+  std::vector<double> times_;
+};
+
+/// The games take turns, so that they meet the same load on the host. A turn's first frame finds cold caches, so
+/// turns are too few for those frames to reach the 99.9th percentile.
+void frames(benchmark::State& state) {
+  constexpr int turn = 1'200;
+  TimedGame off(Setup::Off);
+  TimedGame on(Setup::On);
+  TimedGame file(Setup::File);
+  while (state.KeepRunningBatch(turn)) {
+    for (TimedGame* game : {&off, &on, &file}) game->play(turn);
+  }
+  off.report(state, "off");
+  on.report(state, "on");
+  file.report(state, "file");
 }
 
 /// Counts the records that a history hides too, such as a guard's changed result.
@@ -83,13 +109,7 @@ void size(benchmark::State& state) {
   state.counters["memory_bytes"] = static_cast<double>(totals.memory_bytes) / events;
 }
 
-void five_minutes(benchmark::internal::Benchmark* row) {
-  row->Iterations(18'000)->UseManualTime()->Unit(benchmark::kMillisecond);
-}
-
-BENCHMARK_CAPTURE(frames, , Setup::Off)->Name("crowd/frame_off")->Apply(five_minutes);
-BENCHMARK_CAPTURE(frames, , Setup::On)->Name("crowd/frame_on")->Apply(five_minutes);
-BENCHMARK_CAPTURE(frames, , Setup::File)->Name("crowd/frame_file")->Apply(five_minutes);
+BENCHMARK(frames)->Name("crowd/frames")->Iterations(36'000)->Unit(benchmark::kMillisecond);
 BENCHMARK(size)->Name("crowd/size")->Iterations(3'600)->Unit(benchmark::kMillisecond);
 
 }  // namespace
