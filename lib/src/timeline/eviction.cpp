@@ -8,6 +8,7 @@ namespace {
 
 /// A Trigger, an Exit and an Enter.
 constexpr std::size_t least_kept = 3;
+/// Of those that the sweep leaves, which lie too far apart to share much.
 constexpr std::size_t bytes_per_event = 48;
 constexpr std::size_t lanes_per_machine = 4;
 
