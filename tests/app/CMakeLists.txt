@@ -4,6 +4,8 @@ statelens_test(
   LINK statelens_test_traces statelens_test_desktop
   NEEDS statelens_app statelens_test_game)
 
+statelens_test(keys SOURCES key_latch_test.cpp LINK statelens_window statelens_test_screen USES glfw)
+
 statelens_test(
   subcommands
   SOURCES analysis_test.cpp

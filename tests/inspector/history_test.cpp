@@ -264,6 +264,18 @@ TEST_F(History, WhyFollowsCausesAcrossMachinesAndJumpsAlongThem) {
   EXPECT_EQ(state_then(), "Locked");
 }
 
+TEST_F(History, WhyExplainsNothingAtATimeBetweenEvents) {
+  visit({Door::Open});
+  screen.frames(300);
+  screen.click("Timeline");
+  screen.click("Enter");
+  EXPECT_SHOWN("Why");
+  screen.click("2 s");
+  EXPECT_EQ(state_then(), "Open");
+  EXPECT_NE(inspector.cursor(), Seq::Last);
+  EXPECT_NOT_SHOWN("Why");
+}
+
 TEST_F(History, ALossIsShownWhateverTheFilters) {
   screen.frames(3);
   world.live.set_recording(false);

@@ -83,6 +83,26 @@ TEST(Eviction, DestroyedMachinesAndLongNotesStayWithinTheBudget) {
   EXPECT_EQ(world.events(diarist.id()).back().data, essay);
 }
 
+TEST(Eviction, MegabytesOfNotesThatOutliveTheirNeighboursStayWhole) {
+  World world(16 * small_budget);
+  const auto essay = [](std::size_t number) { return std::to_string(number) + std::string(15'000, 'w'); };
+  Probe chatterbox{"Chatterbox"};
+  std::list<Probe> diarists;
+  while (diarists.size() < 350) {
+    Probe& diarist = diarists.emplace_back("Diarist");
+    diarist.note(essay(raw(diarist.id())));
+    for (int i = 0; i < 10; ++i) chatterbox.note("hm");
+    world.frame();
+  }
+  for (std::size_t i = 0; i < 1'500; ++i) {
+    chatterbox.note(essay(i));
+    world.frame();
+  }
+  ASSERT_GT(world.timeline().machine(chatterbox.id())->evicted, 3'500);
+  for (const Probe& diarist : diarists)
+    ASSERT_TRUE(world.events(diarist.id()).back().data == essay(raw(diarist.id()))) << raw(diarist.id());
+}
+
 TEST(Eviction, BeginsAPageAtATimeInACrowd) {
   World world(24 * small_budget);
   std::list<Probe> guards;

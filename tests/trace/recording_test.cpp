@@ -138,6 +138,24 @@ TEST_F(Recordings, UnderACapKeepTheLatestHistoryAndTheLastTransitionsWithTheirCa
   EXPECT_EQ(trace.timeline.totals().lost + kept.size(), std::uint64_t{notes});
 }
 
+TEST_F(Recordings, KeepToTheirCapAsTheGameGetsBusier) {
+  start({.max_bytes = small_cap});
+  Probe probe("Talker");
+  std::mt19937 random(1);
+  for (std::size_t bytes = 100; bytes < 16'000; bytes += 10) {
+    probe.note(noise(random, bytes));
+    frame();
+    ASSERT_LE(std::filesystem::file_size(file), small_cap) << bytes;
+  }
+  ASSERT_TRUE(recording->close());
+  const Loaded trace(file);
+  EXPECT_EQ(trace.warnings, "");
+  std::size_t kept_bytes = 0;
+  for (const Kept& event : trace.keeper.events) kept_bytes += event.data.size();
+  // The tail takes a quarter, checkpoints up to half of the rest, and the oldest stretch has just gone.
+  EXPECT_GT(kept_bytes, small_cap / 4);
+}
+
 TEST_F(Recordings, AreRefusedWithTheCause) {
   const auto error_of = [this](const std::filesystem::path& path, const RecordOptions& options = {}) {
     return Recording::start(world.live, path, options).error().message;
