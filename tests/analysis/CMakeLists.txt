@@ -1,1 +1,1 @@
-statelens_test(analysis SOURCES coverage_test.cpp findings_test.cpp)
+statelens_test(analysis SOURCES coverage_test.cpp logic_faults_test.cpp reporting_test.cpp timing_faults_test.cpp)
