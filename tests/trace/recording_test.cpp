@@ -104,13 +104,12 @@ TEST_F(Recordings, UnderACapKeepTheLatestHistoryAndTheLastTransitionsWithTheirCa
   constexpr int notes = 4'000;
   for (int i = 0; i < notes; ++i) {
     player.note(std::to_string(i) + " " + noise(random));
-    frame();
+    // Seventy notes fit the tail but take over a quarter of it, so the writer is waited for and cannot lag by chance.
+    if (i % 70 == 69) frame();
     ASSERT_LE(std::filesystem::file_size(file), small_cap);
     if (i % 1'000 != 999) continue;
-    // A copy has no writer, and is what a crash would leave, unless the writer was at work during the copying.
-    const std::string bytes = bytes_of(file);
-    if (bytes != bytes_of(file)) continue;
-    const Loaded crashed(folder.write("copy", bytes));
+    // A copy has no writer, and is what a crash would leave: the latest notes are only in the tail.
+    const Loaded crashed(folder.write("copy", bytes_of(file)));
     EXPECT_EQ(crashed.state("Player"), "Fall") << crashed.warnings;
     EXPECT_EQ(std::stoi(crashed.keeper.visible().back().data), i);
   }
