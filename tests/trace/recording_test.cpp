@@ -7,6 +7,8 @@
 
 #ifndef _WIN32
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #endif
 
 #include "statelens/hook/probe.hpp"
@@ -169,6 +171,35 @@ TEST_F(Recordings, AreRefusedWithTheCause) {
 }
 
 #ifndef _WIN32
+
+TEST_F(Recordings, LetAForkedChildPlayOnWithAWarningAndKeepItOutOfTheFile) {
+  constexpr std::size_t forks = 8;
+  start({.tail_bytes = 0});
+  Probe probe("Talker");
+  std::mt19937 random(1);
+  for (std::size_t turn = 0; turn < forks; ++turn) {
+    const pid_t child = fork();
+    ASSERT_NE(child, -1);
+    if (child == 0) {
+      alarm(30);
+      for (int i = 0; i < 500; ++i) {
+        probe.note(noise(random));
+        frame();
+      }
+      _exit(::testing::Value(world.live.status().warnings, ElementsAre(HasSubstr("was forked"))) ? 0 : 1);
+    }
+    int status = -1;
+    ASSERT_EQ(waitpid(child, &status, 0), child);
+    ASSERT_EQ(status, 0) << "turn " << turn;
+    probe.note("from the parent");
+    frame();
+  }
+  ASSERT_TRUE(recording->close());
+  const Loaded trace(file);
+  EXPECT_EQ(trace.warnings, "");
+  ASSERT_EQ(trace.keeper.visible().size(), 1 + forks);
+  EXPECT_EQ(trace.keeper.visible().back().data, "from the parent");
+}
 
 /// While it lives no file can grow past `bytes`, as on a full disk.
 class FileSizeLimit {

@@ -93,7 +93,7 @@ class Recording::Parts final : public Sink {
 
   ~Parts() override { static_cast<void>(close()); }
 
-  /// In a forked child, which has no writer to wait for. The file is its parent's.
+  /// In a forked child, which has no writer and may have `mutex_` locked for ever. The file is its parent's.
   [[nodiscard]] bool is_inherited() const noexcept { return process_id() != process_; }
 
   Status start() {
@@ -121,12 +121,16 @@ class Recording::Parts final : public Sink {
     buffers_->release(mark);
     live_->add_sink(*this);
     thread_ = std::thread([this] { write_until_closed(); });
+    // A game may fork next, and a thread that is still starting can hold a sanitizer's allocator locked.
+    std::unique_lock until_idle(mutex_);
+    changed_.wait(until_idle, [this] { return started_; });
     return {};
   }
 
   void consume(const Batch& batch) override {
     if (detaching_) return waiting_.batches.append(batch);
     DrainMark mark = buffers_->mark();
+    if (is_inherited()) return discard(mark);
     // The writer holds this only to exchange two buffers.
     const std::scoped_lock lock(mutex_);
     if (stopped_) return buffers_->release(mark);
@@ -140,6 +144,7 @@ class Recording::Parts final : public Sink {
   }
 
   void wait_for_writer() {
+    if (is_inherited()) return;
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [this] {
       return stopped_ || closing_ || (being_written_ == 0 && !is_worth_writing()) ||
@@ -178,6 +183,13 @@ class Recording::Parts final : public Sink {
     return waiting_.tail_bytes >= std::min(tail_bytes_ / 8, most_items_per_chunk * sizeof(Record));
   }
 
+  /// In a forked child. Its buffers were blanked to keep it out of the file, and what they held is gone.
+  void discard(const DrainMark& mark) {
+    buffers_->release(mark);
+    if (std::exchange(reported_fork_, true)) return;
+    live_->warn("This process was forked from one that records to a file, so its history cannot be relied on.");
+  }
+
   /// While the disk stalls the tail fills, and the drain reports Gaps without end. This merges them.
   void shed() {
     BatchBuffer merged;
@@ -190,6 +202,8 @@ class Recording::Parts final : public Sink {
     Backlog taken;
 
     std::unique_lock lock(mutex_);
+    started_ = true;
+    changed_.notify_all();
     while (!stopped_) {
       changed_.wait_for(lock, flush_interval, [this] { return closing_ || is_worth_writing(); });
       if (closing_) return;
@@ -242,6 +256,7 @@ class Recording::Parts final : public Sink {
   std::thread thread_;
   /// Set with the session locked, once the writer has ended.
   bool detaching_ = false;
+  bool reported_fork_ = false;
 
   // The writer's, while it runs.
   std::optional<TraceWriter> writer_;
@@ -253,6 +268,7 @@ class Recording::Parts final : public Sink {
   Backlog waiting_;
   std::size_t most_waiting_events_;
   std::size_t being_written_ = 0;
+  bool started_ = false;
   bool closing_ = false;
   bool stopped_ = false;
 };
